@@ -52,6 +52,15 @@ class Lamp:
     range: float | None = None
 
 
+def scattered_lamps(count: int) -> list[Lamp]:
+    """Coloured lamps of range 1.5 just above the floor, 64 to every 12x12 units."""
+    random = np.random.default_rng(0)
+    half = 6 * np.sqrt(count / 64)
+    positions = random.uniform((-half, 0.3, -half), (half, 0.8, half), (count, 3)).tolist()
+    colors = random.uniform(0.1, 1, (count, 3)).tolist()
+    return [Lamp(tuple(position), tuple(color), 1.0, 1.5) for position, color in zip(positions, colors, strict=True)]
+
+
 @dataclass(frozen=True)
 class View:
     """A camera pose, upright."""
@@ -96,6 +105,11 @@ class Workload:
     double_sided: bool = False
     labels: bool = False  # object ids and depth, in place of colour and depth
     moving: bool = False  # every part but the first gets a new position before each call
+    from_launch: bool = False  # time a new process up to its first image, in place of a warm call
+
+    def shapes(self) -> list[Shape]:
+        """Each distinct shape once."""
+        return list(dict.fromkeys(part.shape for part in self.parts))
 
     def radius(self) -> float:
         """The radius of a ball about the origin that holds the scene: what a shadow map must cover."""
