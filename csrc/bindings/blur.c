@@ -1,0 +1,3 @@
+#include "bindings/bindings.h"
+
+PyMethodDef gb_py_blur_functions[] = {{0}};

@@ -1,0 +1,275 @@
+"""Cameras. They are immutable."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _convert, _core
+from ._convert import Array
+from ._part import Part
+from .scene import Scene
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_FLIP_Y_AND_Z = np.array([1.0, -1.0, -1.0, 1.0])  # between view axes and OpenCV's
+_FRAMING_FOV_DEGREES = 40.0
+_FRAMING_FILL = 0.9
+
+
+def _point(value: object, name: str) -> list[float]:
+    return list(_convert.shaped(value, name, (3,)).tolist())
+
+
+def _aim(eye: ArrayLike, target: ArrayLike, up: ArrayLike) -> Array:
+    return _core.look_at(_point(eye, "eye"), _point(target, "target"), _point(up, "up"))
+
+
+def _pose(value: object, name: str) -> Array:
+    return _convert.shaped(_convert.matrix(_convert.numeric(value, name), name), name, (4, 4))
+
+
+def _read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def _centred(view_height: float, width: int, height: int) -> dict[str, object]:
+    """Intrinsics with square pixels, for a view of this height: in scene units, or at a depth of 1 in perspective."""
+    rows, columns = _convert.number(height, "height"), _convert.number(width, "width")
+    return {"fx": rows / view_height, "fy": rows / view_height, "cx": (columns - 1) / 2, "cy": (rows - 1) / 2}
+
+
+def _from_fov(fov_y_degrees: float, width: int, height: int) -> dict[str, object]:
+    if not 0 < _convert.number(fov_y_degrees, "fov_y_degrees") < 180:
+        raise ValueError(f"fov_y_degrees must be above 0 and below 180, not {fov_y_degrees}")
+    return _centred(2 * math.tan(math.radians(fov_y_degrees) / 2), width, height)
+
+
+def _from_matrix(K: ArrayLike, pixel_center: float) -> dict[str, object]:
+    (fx, skew, cx), (lower, fy, cy), last = _convert.shaped(K, "K", (3, 3)).tolist()
+    if not np.allclose([lower, *last], [0, 0, 0, 1]) or fx <= 0 or fy <= 0:
+        raise ValueError("K must be [[fx, skew, cx], [0, fy, cy], [0, 0, 1]] with fx and fy above 0; is it transposed?")
+    shift = _convert.number(pixel_center, "pixel_center")
+    return {"fx": fx, "fy": fy, "cx": cx - shift, "cy": cy - shift, "skew": skew}
+
+
+class Camera(Part):
+    """A view of a scene: make one with `look_at`, `orthographic`, `from_opencv`, `from_pose` or `framing`.
+
+    Planes left as None clip nothing, at any scale. Pixel centres have integer coordinates.
+    """
+
+    _kind = "camera"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        raise TypeError("make a camera with Camera.look_at, orthographic, from_opencv, from_pose or framing")
+
+    @classmethod
+    def _make(
+        cls, pose: Array, lens: dict[str, object], width: int, height: int, near: float | None, far: float | None
+    ) -> "Self":
+        camera = cls.__new__(cls)
+        frame = {"width": width, "height": height, "near": near, "far": far}
+        camera._set({**{name: _convert.plain(value, name) for name, value in frame.items()}, "pose": pose, **lens})
+        return camera
+
+    def _with(self, **fields: object) -> "Self":
+        camera = self.__copy__()
+        camera._set(fields)
+        return camera
+
+    @classmethod
+    def look_at(
+        cls,
+        eye: ArrayLike,
+        target: ArrayLike,
+        up: ArrayLike = (0, 1, 0),
+        *,
+        fov_y_degrees: float = 60,
+        width: int = 640,
+        height: int = 480,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Self":
+        """A perspective camera at `eye` that looks at `target`. `fov_y_degrees` spans the image's height."""
+        return cls._make(_aim(eye, target, up), _from_fov(fov_y_degrees, width, height), width, height, near, far)
+
+    @classmethod
+    def orthographic(
+        cls,
+        eye: ArrayLike,
+        target: ArrayLike,
+        up: ArrayLike = (0, 1, 0),
+        *,
+        view_height: float,
+        width: int = 640,
+        height: int = 480,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Self":
+        """A parallel camera whose image is `view_height` scene units high. Depth counts from the plane through `eye`."""
+        if not _convert.number(view_height, "view_height") > 0:
+            raise ValueError(f"view_height must be above 0, not {view_height}")
+        lens = {**_centred(float(view_height), width, height), "is_orthographic": True}
+        return cls._make(_aim(eye, target, up), lens, width, height, near, far)
+
+    @classmethod
+    def from_opencv(
+        cls,
+        K: ArrayLike,
+        world_to_camera: ArrayLike,
+        *,
+        width: int,
+        height: int,
+        pixel_center: float = 0.0,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Self":
+        """A camera from (3, 3) intrinsics and a (4, 4) or (3, 4) matrix to OpenCV's axes: x right, y down, z forward.
+
+        `pixel_center` is where K puts the first pixel's centre: 0 in OpenCV, 0.5 in COLMAP, nerfstudio and pyrender.
+        """
+        extrinsics = _pose(world_to_camera, "world_to_camera")
+        if abs(np.linalg.det(extrinsics)) < 1e-12:
+            raise ValueError("world_to_camera must be rigid: a rotation and a translation")
+        pose = np.linalg.inv(extrinsics) * _FLIP_Y_AND_Z
+        return cls._make(pose, _from_matrix(K, pixel_center), width, height, near, far)
+
+    @classmethod
+    def from_pose(
+        cls,
+        camera_to_world: ArrayLike,
+        *,
+        width: int,
+        height: int,
+        fov_y_degrees: float | None = None,
+        K: ArrayLike | None = None,
+        pixel_center: float = 0.0,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Self":
+        """A camera from a (4, 4) or (3, 4) pose with y up and z backward, as in pyrender and NeRF.
+
+        Give either `fov_y_degrees`, or (3, 3) intrinsics `K` with their `pixel_center` (see `from_opencv`).
+        """
+        if fov_y_degrees is not None and K is None:
+            lens = _from_fov(fov_y_degrees, width, height)
+        elif K is not None and fov_y_degrees is None:
+            lens = _from_matrix(K, pixel_center)
+        else:
+            raise ValueError("give either fov_y_degrees or K")
+        return cls._make(_pose(camera_to_world, "camera_to_world"), lens, width, height, near, far)
+
+    @classmethod
+    def framing(
+        cls,
+        scene: Scene,
+        *,
+        azimuth_degrees: float = 30,
+        elevation_degrees: float = 20,
+        up: ArrayLike = (0, 1, 0),
+        width: int = 640,
+        height: int = 480,
+    ) -> "Self":
+        """A perspective camera that just sees all of a scene's bounds.
+
+        Azimuth 0 looks from +Z (from -Y if `up` is +Z), and turns counter-clockwise as seen from above.
+        """
+        turn = _orbit(azimuth_degrees, elevation_degrees, up)
+        camera = cls._make(turn, _from_fov(_FRAMING_FOV_DEGREES, width, height), width, height, None, None)
+        bounds = _convert.instance(scene, Scene, "scene").bounds
+        center = bounds.mean(axis=0)
+        corners = (np.stack(np.meshgrid(*bounds.T), axis=-1).reshape(-1, 3) - center) @ turn[:3, :3]
+        slopes = _FRAMING_FILL * np.array([camera.width, camera.height]) / (2 * camera._get("fy"))
+        fitting = (np.abs(corners[:, :2]) / slopes + corners[:, 2:]).max()
+        turn[:3, 3] = center + turn[:3, 2] * (max(fitting, 1.1 * corners[:, 2].max()) or 1.0)
+        return camera._with(pose=turn)
+
+    @property
+    def width(self) -> int:
+        """Columns of pixels."""
+        return int(self._get("width"))
+
+    @property
+    def height(self) -> int:
+        """Rows of pixels."""
+        return int(self._get("height"))
+
+    @property
+    def near(self) -> float | None:
+        """The depth of the near plane, or None if it is automatic."""
+        return self._get("near")  # type: ignore[no-any-return]
+
+    @property
+    def far(self) -> float | None:
+        """The depth of the far plane, or None if it is automatic."""
+        return self._get("far")  # type: ignore[no-any-return]
+
+    @property
+    def is_orthographic(self) -> bool:
+        """Whether its rays are parallel."""
+        return bool(self._get("is_orthographic"))
+
+    @property
+    def pose(self) -> Array:
+        """(4, 4) camera to world. View space has +X right and +Y up, and looks down -Z."""
+        return self._get("pose")  # type: ignore[no-any-return]
+
+    @property
+    def position(self) -> Array:
+        """(3,) the eye, in the world."""
+        return self.pose[:3, 3]
+
+    @property
+    def view(self) -> Array:
+        """(4, 4) world to view space."""
+        pose, view = self.pose, np.eye(4)
+        view[:3, :3] = pose[:3, :3].T
+        view[:3, 3] = -pose[:3, 3] @ pose[:3, :3]
+        return _read_only(view)
+
+    @property
+    def projection(self) -> Array:
+        """(4, 4) view space to clip space, reversed-Z: depth 1 at the near plane and 0 at the far one, +Y up."""
+        return _read_only(_core.projection(self))
+
+    @property
+    def _intrinsics(self) -> Array:
+        fx, fy, cx, cy, skew = (self._get(name) for name in ("fx", "fy", "cx", "cy", "skew"))
+        return np.array([[fx, skew, cx], [0, fy, cy], [0, 0, 1]])
+
+    def to_opencv(self) -> tuple[Array, Array]:
+        """Returns (K, world_to_camera), (3, 3) and (4, 4), with pixel centres at integers."""
+        if self.is_orthographic:
+            raise ValueError("OpenCV has no orthographic camera; use camera.view and camera.project")
+        return self._intrinsics, _FLIP_Y_AND_Z[:, None] * self.view
+
+    def project(self, points: ArrayLike) -> Array:
+        """(..., 3) world points to (..., 3) float64: column, row and depth. Depth is negative behind the camera."""
+        world = _convert.contiguous(points, "points", np.float64)
+        if world.shape[-1:] != (3,):
+            raise ValueError(f"points must have shape (..., 3), not {world.shape}")
+        projected = np.empty_like(world)
+        _core.project(self, world, projected)
+        return projected
+
+    def __repr__(self) -> str:
+        return self._describe("position", "width", "height", *["is_orthographic"] * self.is_orthographic)
+
+
+def _orbit(azimuth_degrees: float, elevation_degrees: float, up: ArrayLike) -> Array:
+    """The pose at the origin of a camera that looks from these angles."""
+    azimuth = math.radians(_convert.number(azimuth_degrees, "azimuth_degrees"))
+    elevation = math.radians(_convert.number(elevation_degrees, "elevation_degrees"))
+    above = _convert.shaped(up, "up", (3,))
+    if not above.any():
+        raise ValueError("up must not be zero")
+    above = above / np.linalg.norm(above)
+    front = np.cross((1, 0, 0), above) if abs(above[0]) < 0.9 else np.array([0.0, 0.0, 1.0]) - above * above[2]
+    front /= np.linalg.norm(front)
+    level = front * math.cos(azimuth) + np.cross(above, front) * math.sin(azimuth)
+    cosine, sine = math.cos(elevation), math.sin(elevation)
+    return _aim((0, 0, 0), -(level * cosine + above * sine), above * cosine - level * sine)

@@ -1,0 +1,113 @@
+"""Lights, in glTF's units. Every argument is also a property."""
+
+from typing import Literal, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from . import _convert
+from ._convert import Array, Color
+from ._part import Field, Part
+from .node import Node
+
+Importance: TypeAlias = Literal["auto", "important", "not_important"]
+
+
+class Light(Part):
+    """What all lights have.
+
+    Attributes:
+        color: linear floats up to 1, "#rrggbb" or uint8 sRGB.
+        intensity: lux for a directional light, candela for the others.
+        shadows: whether it casts them.
+        shadow_resolution: texels along a side of each shadow map.
+        importance: how the forward pipeline ranks it when `pixel_lights` is set.
+        transform, parent: move its position and direction, but scale neither range nor intensity.
+        name: for your own use.
+    """
+
+    name: str | None = None
+    color = Field[Array](_convert.color)
+    intensity = Field[float]()
+    shadows = Field[bool]()
+    shadow_resolution = Field[int]()
+    importance = Field[str]()
+    transform = Field[Array](_convert.matrix)
+    parent = Field[Node | None]()
+
+
+class DirectionalLight(Light):
+    """Parallel light that travels along `direction`. Its shadows use up to `cascades` maps, as the view needs."""
+
+    _kind = "directional_light"
+    direction = Field[Array](_convert.array)
+    cascades = Field[int]()
+
+    def __init__(
+        self,
+        *,
+        direction: ArrayLike,
+        color: Color = (1, 1, 1),
+        intensity: float = 3.0,
+        shadows: bool = False,
+        importance: Importance = "auto",
+        cascades: int = 4,
+        shadow_resolution: int = 2048,
+    ) -> None:
+        self._initialise(locals())
+
+    def __repr__(self) -> str:
+        return self._describe("direction", "color", "intensity", "shadows")
+
+
+class PointLight(Light):
+    """Light from `position` that falls off as 1/r², and fades to nothing at `range` if it has one."""
+
+    _kind = "point_light"
+    position = Field[Array](_convert.array)
+    range = Field[float | None]()
+
+    def __init__(
+        self,
+        *,
+        position: ArrayLike,
+        color: Color = (1, 1, 1),
+        intensity: float = 1.0,
+        range: float | None = None,
+        shadows: bool = False,
+        importance: Importance = "auto",
+        shadow_resolution: int = 1024,
+    ) -> None:
+        self._initialise(locals())
+
+    def __repr__(self) -> str:
+        return self._describe("position", "color", "intensity", "range", "shadows")
+
+
+class SpotLight(Light):
+    """A point light in a cone about `direction`: full within the half-angle `inner_degrees`, dark past `outer_degrees`."""
+
+    _kind = "spot_light"
+    position = Field[Array](_convert.array)
+    direction = Field[Array](_convert.array)
+    inner_degrees = Field[float]()
+    outer_degrees = Field[float]()
+    range = Field[float | None]()
+
+    def __init__(
+        self,
+        *,
+        position: ArrayLike,
+        direction: ArrayLike,
+        inner_degrees: float = 0.0,
+        outer_degrees: float = 45.0,
+        color: Color = (1, 1, 1),
+        intensity: float = 1.0,
+        range: float | None = None,
+        shadows: bool = False,
+        importance: Importance = "auto",
+        shadow_resolution: int = 1024,
+    ) -> None:
+        self._initialise(locals())
+
+    def __repr__(self) -> str:
+        return self._describe("position", "direction", "outer_degrees", "color", "intensity", "shadows")

@@ -1,0 +1,285 @@
+"""Scenes: what there is to draw."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _convert, _core
+from ._convert import Array, Color
+from ._part import Field, Part, parts
+from .environment import Environment, ReflectionProbe, environment_of
+from .geometry import Geometry
+from .lights import Light
+from .material import Material
+from .node import Node, Roster, Skin
+from .texture import ImageLike
+
+if TYPE_CHECKING:
+    from .camera import Camera
+
+Fixture = TypeVar("Fixture", bound=Light | ReflectionProbe)
+_LISTS = ("nodes", "lights", "probes")
+
+
+class _AnimationField(Field[str | None]):
+    def encode(self, part: Part, value: Any) -> dict[str, object]:
+        assert isinstance(part, Scene)
+        if isinstance(value, str) and value not in part.animations:
+            raise ValueError(f"animation must be None or one of {list(part.animations)}, not {value!r}")
+        return super().encode(part, value)
+
+
+class Scene(Part):
+    """Nodes, lights and probes. With no light, ambient or environment, a studio set-up that follows the camera lights it.
+
+    Args:
+        background: the colour of empty pixels.
+        ambient: radiance that arrives equally from all directions.
+        environment: an equirectangular image, a Radiance .hdr file or a `gb.Environment`, as sky and light.
+
+    Attributes:
+        cameras: a list of the cameras that came with a file.
+        animation: the name of the animation that a render's `time` plays, or None.
+    """
+
+    _kind = "scene"
+    cameras: list["Camera"] = []  # noqa: RUF012 - declares the name; each scene has its own list
+    background = Field[Array](_convert.color)
+    ambient = Field[Array | None](_convert.radiance, optional=True)
+    environment = Field[Environment | None](environment_of, optional=True)
+    animation = _AnimationField()
+
+    def __init__(
+        self,
+        background: Color = (0, 0, 0),
+        ambient: Color | None = None,
+        environment: ImageLike | Environment | None = None,
+    ) -> None:
+        self._initialise(locals())
+        self.cameras = []
+        self._roster = Roster()
+        self._replace(nodes=(), lights=(), probes=())
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Every node, nested ones too, in the order of adding."""
+        return list(self._links["nodes"])
+
+    @property
+    def lights(self) -> list[Light]:
+        """Every light, in the order of adding."""
+        return list(self._links["lights"])
+
+    @property
+    def probes(self) -> list[ReflectionProbe]:
+        """Every reflection probe, in the order of adding."""
+        return list(self._links["probes"])
+
+    @property
+    def bounds(self) -> Array:
+        """(2, 3): the lowest and highest corner of everything visible at time 0; zeros if there is nothing."""
+        corners = _core.scene_bounds(self, 0.0)
+        corners.flags.writeable = False
+        return corners
+
+    @property
+    def animations(self) -> dict[str, float]:
+        """The length of each animation, in seconds."""
+        lengths: dict[str, float] = {}
+        for track in (track for node in self._links["nodes"] for track in node.tracks):
+            lengths[track.animation] = max(lengths.get(track.animation, 0.0), float(track.times[-1]))
+        return lengths
+
+    @overload
+    def add(  # type: ignore[overload-overlap]
+        self, geometry: Fixture, *, transform: ArrayLike | None = ..., name: str | None = ..., parent: Node | None = ...
+    ) -> Fixture: ...
+    @overload
+    def add(
+        self,
+        geometry: object,
+        material: Material | None = ...,
+        transform: ArrayLike | None = ...,
+        *,
+        name: str | None = ...,
+        id: int | None = ...,
+        parent: Node | None = ...,
+    ) -> Node: ...
+    def add(
+        self,
+        geometry: object,
+        material: Material | None = None,
+        transform: ArrayLike | None = None,
+        *,
+        name: str | None = None,
+        id: int | None = None,
+        parent: Node | None = None,
+    ) -> Any:
+        """Adds a geometry, a group (None), a light, a probe, another scene or a trimesh object, and returns it as added.
+
+        Another scene's nodes are copied under one group and share their meshes. `material` and `id` then apply to
+        every one of them; without `id` they get fresh ones. `transform` is (4, 4), relative to `parent`.
+        """
+        if parent is not None and _convert.instance(parent, Node, "parent")._roster() is not self._roster:
+            raise ValueError("parent must be a node of this scene")
+        if isinstance(geometry, Light | ReflectionProbe):
+            if material is not None or id is not None:
+                raise TypeError(f"a {type(geometry).__name__} takes no material or id")
+            return self._add_fixture(geometry, transform, name, parent)
+        if geometry is None or isinstance(geometry, Geometry):
+            return self._add_node(geometry, material, transform, name, id, parent)
+        other = geometry if isinstance(geometry, Scene) else _from_trimesh(geometry)
+        nodes, lights, probes = other.nodes, other.lights, other.probes  # before the group is added: it may be self
+        if other is not geometry and len(nodes) == 1 and not lights:
+            (single,) = nodes
+            placed = _convert.shaped(_convert.matrix(transform, "transform"), "transform", (4, 4)) @ single.transform
+            return self._add_node(single.geometry, material or single.material, placed, name or single.name, id, parent)
+        group = self._add_node(None, material, transform, name, id, parent)
+        self._graft(nodes, lights, probes, group, {"id": id, "material": material})
+        self._set({"animation": self.animation or other.animation})
+        return group
+
+    def _add_node(
+        self,
+        geometry: Geometry | None,
+        material: Material | None,
+        transform: ArrayLike | None,
+        name: str | None,
+        id: int | None,
+        parent: Node | None,
+    ) -> Node:
+        node = Node()
+        node._join(self._roster)
+        node.name = name
+        given = {"material": material, "transform": transform, "parent": parent}
+        properties = {key: value for key, value in given.items() if value is not None}
+        node.update(geometry=geometry, id=self._roster.free_id() if id is None else id, **properties)
+        self._extend("nodes", node)
+        return node
+
+    def _add_fixture(
+        self, fixture: Light | ReflectionProbe, transform: ArrayLike | None, name: str | None, parent: Node | None
+    ) -> Light | ReflectionProbe:
+        if isinstance(fixture, ReflectionProbe):
+            if transform is not None or parent is not None:
+                above = np.eye(4) if parent is None else parent.world_transform
+                fixture = fixture._moved(above @ _convert.shaped(_convert.matrix(transform, "transform"), "transform", (4, 4)))
+            self._extend("probes", fixture)
+            return fixture
+        # A light has one place, so one that already has a place is added as a copy.
+        if fixture in self._light_set or (fixture.parent and fixture.parent._roster() is not self._roster):
+            above = np.eye(4) if fixture.parent is None else fixture.parent.world_transform
+            fixture = copy.copy(fixture)
+            fixture.update(transform=above @ fixture.transform, parent=None)
+        given = {"transform": transform, "parent": parent}
+        fixture.update(**{key: value for key, value in given.items() if value is not None})
+        fixture.name = name or fixture.name
+        self._extend("lights", fixture)
+        return fixture
+
+    def _graft(
+        self,
+        nodes: Sequence[Node],
+        lights: Sequence[Light],
+        probes: Sequence[ReflectionProbe],
+        group: Node,
+        overrides: dict[str, Any],
+    ) -> None:
+        given = {key: value for key, value in overrides.items() if value is not None}
+        twins = self._adopt_copies(nodes, lights, group, renew_identities=True)
+        for twin in twins:
+            twin.update(**given if "id" in given else {**given, "id": self._roster.free_id()})
+        for probe in probes:
+            self._extend("probes", probe._moved(group.world_transform))
+
+    def _adopt_copies(
+        self, nodes: Sequence[Node], lights: Sequence[Light], root: Node | None, *, renew_identities: bool
+    ) -> Iterable[Node]:
+        twins = {node: copy.copy(node) for node in nodes}
+        for twin in twins.values():
+            twin._join(self._roster)
+            if renew_identities:
+                twin._renew_identity()
+            self._extend("nodes", twin)
+        for node, twin in twins.items():
+            twin.parent = root if node.parent is None else twins[node.parent]
+            if node.skin:
+                twin.skin = Skin([twins.get(joint, joint) for joint in node.skin.joints], node.skin.inverse_binds)
+        for light in lights:
+            twin_light = copy.copy(light)
+            twin_light.parent = root if light.parent is None else twins.get(light.parent, light.parent)
+            self._extend("lights", twin_light)
+        return twins.values()
+
+    def remove(self, item: Node | Light | ReflectionProbe) -> None:
+        """Removes a light, a probe, or a node with its descendants and their lights."""
+        if not any(item is member for name in _LISTS for member in self._links[name]):
+            raise ValueError(f"{item!r} is not in this scene")
+        children: dict[Part | None, list[Part]] = {}
+        for member in (*self._links["nodes"], *self._links["lights"]):
+            children.setdefault(member._links.get("parent"), []).append(member)
+        doomed: list[Part] = [item]
+        for member in doomed:
+            doomed.extend(children.get(member, ()))
+            if isinstance(member, Node):
+                member._join(None)
+        gone = set(doomed)
+        self._replace(**{name: [kept for kept in self._links[name] if kept not in gone] for name in _LISTS})
+
+    def set_transforms(self, nodes: Iterable[Node], transforms: ArrayLike) -> None:
+        """Assigns (N, 4, 4) matrices to N nodes at once."""
+        chosen = parts(Node)(nodes, "nodes")
+        assert isinstance(chosen, tuple)
+        _core.set_transforms(chosen, _convert.shaped(transforms, "transforms", (len(chosen), 4, 4)))
+
+    def copy(self) -> "Scene":
+        """An independent scene with the same ids. Arrays are shared, since nothing can change them in place."""
+        twin = Scene(self.background, self.ambient, copy.copy(self.environment))
+        twin._set({"animation": self.animation})
+        twin.cameras = list(self.cameras)
+        twin._roster.taken.update(self._roster.taken)
+        twin._replace(probes=[copy.copy(probe) for probe in self.probes])
+        copies: dict[Part | None, Part | None] = {}
+        for node in twin._adopt_copies(self.nodes, self.lights, None, renew_identities=False):
+            for part in (node.geometry, node.material):
+                if part not in copies:
+                    copies[part] = copy.copy(part)
+            node._write({"geometry": copies[node.geometry], "material": copies[node.material]})
+        return twin
+
+    __copy__ = copy
+
+    def _extend(self, name: str, member: Part) -> None:
+        self._append(name, member)
+        self._links[name].append(member)
+        if name == "lights":
+            self._light_set.add(member)
+
+    def _replace(self, **lists: Sequence[Part]) -> None:
+        self._set({name: tuple(members) for name, members in lists.items()})
+        self._links.update({name: list(members) for name, members in lists.items()})
+        self._light_set: set[Part] = set(self._links["lights"])
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        super().__setstate__(state)
+        self._replace(**{name: self._links[name] for name in _LISTS})
+        for node in self._links["nodes"]:
+            node._join(self._roster)
+
+    def __repr__(self) -> str:
+        triangles = sum(len(getattr(node.geometry, "faces", ())) for node in self._links["nodes"])
+        return f"Scene({len(self.nodes):,} nodes, {triangles:,} triangles, {len(self.lights):,} lights)"
+
+
+def _from_trimesh(value: object) -> Scene:
+    if not any(kind.__module__.split(".")[0] == "trimesh" for kind in type(value).__mro__):
+        raise TypeError(
+            "geometry must be a gb.Mesh, Points, Lines, Spheres or SDF, a light, a probe, a Scene, a trimesh object or "
+            f"None, not {type(value).__name__}; open files with gb.load"
+        )
+    from .loaders import from_trimesh
+
+    return from_trimesh(value)

@@ -1,0 +1,141 @@
+"""Images for materials and shaders."""
+
+import os
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _convert
+from ._convert import Array
+from ._part import Field, Part
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+ImageLike: TypeAlias = Union[ArrayLike, "Image", "os.PathLike[str]", "Texture"]
+Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]
+
+
+class Pixels(Part):
+    """RGBA pixels, which several textures may share."""
+
+    _kind = "pixels"
+
+    def __init__(self, rgba: Array, encoded: bool) -> None:
+        self._write({"pixels": rgba, "encoded": encoded})
+
+
+def _from_pillow(image: "Image") -> Array:
+    if not image.mode.startswith("I"):
+        return np.asarray(image if image.mode in ("F", "RGBA") else image.convert("RGBA"))
+    grey = np.asarray(image).clip(0, 65535).astype(np.uint16)  # Pillow's own conversion would clip it at 255
+    opacity = np.where(grey == image.info.get("transparency", -1), 0, 65535).astype(np.uint16)
+    return np.dstack([grey, opacity])
+
+
+def _as_array(image: Any, name: str) -> Array:
+    if isinstance(image, str | os.PathLike):
+        from PIL import Image
+
+        with Image.open(image) as opened:
+            return _from_pillow(opened)
+    return _from_pillow(image) if hasattr(image, "getbands") else _convert.numeric(image, name)
+
+
+def _as_rgba(values: Array, name: str) -> Array:
+    if values.ndim not in (2, 3) or (values.ndim == 3 and not 1 <= values.shape[2] <= 4):
+        raise ValueError(f"{name} must have shape (H, W) or (H, W, 1 to 4), not {values.shape}")
+    values = np.atleast_3d(values)
+    channels = values.shape[2]
+    dtype = np.uint8 if values.dtype == np.uint8 else np.float32
+    if channels == 4:
+        return _convert.contiguous(values, name, dtype)
+    rgba = np.empty((*values.shape[:2], 4), dtype)
+    rgba[..., :3] = values if channels == 3 else values[..., :1]
+    rgba[..., 3] = values[..., 1] if channels == 2 else 255 if dtype == np.uint8 else 1
+    return rgba
+
+
+def pixels_of(image: Any, name: str = "image") -> Pixels:
+    """Grey, grey and alpha, RGB or RGBA. As a colour, uint8 and uint16 are sRGB and floats are linear."""
+    if isinstance(image, Texture):
+        return _convert.instance(image._read("image"), Pixels, name)
+    values = _as_array(image, name)
+    encoded = values.dtype.kind == "u" and values.dtype.itemsize <= 2
+    if not encoded:
+        _convert.refuse_ambiguous_integers(values, name)
+    elif values.dtype.itemsize == 2:
+        values = values / np.float32(65535)
+    try:
+        return Pixels(_as_rgba(values, name), encoded)
+    except ValueError as error:
+        raise ValueError(str(error).replace("pixels must", f"{name} must")) from None
+
+
+class ImageField(Field[Array]):
+    """Takes anything that `pixels_of` does, and reads back as an (H, W, 4) array."""
+
+    def decode(self, part: Part) -> Any:
+        return part._read(self.name)._get("pixels")
+
+
+class _WrapField(Field[Wrap | tuple[Wrap, Wrap]]):
+    def encode(self, part: Part, value: Any) -> dict[str, object]:
+        u, v = value if isinstance(value, tuple | list) and len(value) == 2 else (value, value)
+        return {"wrap_u": u, "wrap_v": v}
+
+    def decode(self, part: Part) -> Any:
+        u, v = part._get("wrap_u"), part._get("wrap_v")
+        return u if u == v else (u, v)
+
+
+def _uv_transform(value: object, name: str) -> Array:
+    matrix = _convert.array(value, name)
+    return matrix[:2] if matrix.shape == (3, 3) else matrix
+
+
+class Texture(Part):
+    """An image and how it is sampled. A material's texture slots also take the image alone.
+
+    Args:
+        image: a path, a Pillow image, an (H, W) or (H, W, 1 to 4) array, or a Texture whose pixels it then shares.
+            Row 0 is v = 0. In a colour slot, files and integers are sRGB and floats are linear.
+        wrap: what lies outside 0 to 1, for both axes or as (u, v).
+        filter: between texels.
+        mipmaps: filter when the image is shrunk.
+        uv_set: 0 for the mesh's `uvs`, 1 for its `uvs2`.
+        transform: a (2, 3) or (3, 3) matrix applied to (u, v, 1).
+    """
+
+    _kind = "texture"
+    image = ImageField(pixels_of)
+    wrap = _WrapField()
+    filter = Field[str]()
+    mipmaps = Field[bool]()
+    uv_set = Field[int]()
+    transform = Field[Array | None](_uv_transform, optional=True)
+
+    def __init__(
+        self,
+        image: ImageLike,
+        *,
+        wrap: Wrap | tuple[Wrap, Wrap] = "repeat",
+        filter: Literal["linear", "nearest"] = "linear",
+        mipmaps: bool = True,
+        uv_set: int = 0,
+        transform: ArrayLike | None = None,
+    ) -> None:
+        self._initialise(locals())
+
+    def __repr__(self) -> str:
+        height, width, _ = self.image.shape
+        return f"Texture({width}×{height} {self.image.dtype}, wrap={self.wrap!r})"
+
+
+def texture_of(value: Any, name: str) -> Texture:
+    if isinstance(value, Texture):
+        return value
+    texture = Texture.__new__(Texture)
+    texture._write({"image": pixels_of(value, name)})
+    return texture
