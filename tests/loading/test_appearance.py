@@ -160,6 +160,7 @@ def test_mtl_textures(with_mtl, statements, expected):
         ("map_d grey.png", "alpha", 0.4),
         ("norm up.png", "normal", (0, 0.6, 0.8)),
         ("map_Bump -bm 0.5 up.png", "normal", np.array([0, 0.3, 0.8]) / np.hypot(0.3, 0.8)),
+        ("bump up.png -bm 0", "normal", (0, 0, 1)),
         ("bump grey.png", "normal", (0, 0, 1)),
     ],
 )

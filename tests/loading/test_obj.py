@@ -161,6 +161,7 @@ def test_what_is_left_out_is_said(load, text, warning):
         (VERTICES + "f 1 2 -5", "line 5: there is no vertex -5"),
         (VERTICES + "f 1 2 4294967297", "line 5: there is no vertex 4294967297"),
         (VERTICES + "f 1 2 " + "9" * 30, "line 5: '9+' is not an index"),
+        (VERTICES + "f 1 2 3.5", "line 5: '3.5' is not an index"),
         (VERTICES + "f 1 2 /3", "line 5: '/3' is not an index"),
         (VERTICES + "vn 0 0 1\nf 1//1 2//1 3//2", "normal 2 is used"),
         (VERTICES + "v 1 2", "line 5: 3 numbers are needed, not 2"),

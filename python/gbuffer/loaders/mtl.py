@@ -18,12 +18,13 @@ from .text import tables
 
 _NUMBERS = ("kd", "ks", "ke", "ns", "d", "tr", "pr", "pm")
 _MAPS = ("map_kd", "map_ks", "map_ke", "map_d", "map_pr", "map_pm", "norm", "map_bump", "bump")
-_NUMBER = r"[-+]?[\d.]+(?:e[-+]?\d+)?(?=\s)"
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
+_SWITCHES = "blendu|blendv|boost|cc|clamp|colorspace|imfchan|texres|type"
 _OPTION = re.compile(
-    rf"-(?:(o|s|t|mm)((?:\s+{_NUMBER}){{1,3}})|(blendu|blendv|bm|boost|cc|clamp|imfchan|texres|type|colorspace)\s+(\S+))"
-    r"\s+",
+    rf"-(?:(o|s|t|mm|bm)((?:\s+{_NUMBER}){{1,3}})|({_SWITCHES})\s+(\S+))\s+",
     re.IGNORECASE,
 )
+_LATE_STRENGTH = re.compile(rf"\s-bm\s+({_NUMBER})$")
 _TRAILING_COMMENT = re.compile(rb"\s#(?:\s.*)?$")
 _LIBRARY_NAME = re.compile(r'"([^"]+)"|((?:\\ |\S)+)')
 
@@ -179,8 +180,9 @@ def _parse_map(statement: bytes, folder: Path) -> _Map:
     while match := _OPTION.match(text, start):
         options[(match[1] or match[3]).lower()] = (match[2] or match[4]).lower()
         start = match.end()
-    name, _, strength = text[start:].partition(" -bm ")  # some exporters put this option last
-    return _Map(name.strip().strip('"'), folder, options | ({"bm": strength} if strength else {}))
+    if late := _LATE_STRENGTH.search(text, start):  # some exporters put this option after the name
+        text, options["bm"] = text[: late.start()], late[1]
+    return _Map(text[start:].strip().strip('"'), folder, options)
 
 
 def _coverage(alpha: float, color: Texture | None, opacity: Texture | None) -> dict[str, Any]:
@@ -198,5 +200,8 @@ def _normal_map(definition: _Definition, maps: dict[str, Texture | None]) -> dic
     """Blender writes normal maps as bump maps. A grey one holds heights, in no stated unit, and is left out."""
     for keyword in ("norm", "map_bump", "bump"):
         if (texture := maps.get(keyword)) and not is_grey(texture):
-            return {"normal_texture": texture, "normal_scale": float(definition.maps[keyword].options.get("bm", 1))}
+            return {
+                "normal_texture": texture,
+                "normal_scale": float(definition.maps[keyword].options.get("bm", "1").split()[0]),
+            }
     return {}

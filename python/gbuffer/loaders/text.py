@@ -144,6 +144,8 @@ class Table:
 
 
 def _parsed(text: bytes, dtype: DTypeLike) -> Array | None:
+    if dtype is np.int64 and text.translate(None, b"0123456789+- "):
+        return None  # NumPy 1.26 would round a decimal
     try:
         return np.loadtxt([text.decode("ascii")], dtype, comments=None, ndmin=1)
     except ValueError:

@@ -15,6 +15,7 @@ from .buffers import Buffers
 from .nodes import Tree
 from .schema import item
 
+_MATRIX_BYTES = 128
 _TYPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3", "weights": "SCALAR"}
 _INTERPOLATIONS: dict[str, Any] = {"LINEAR": "linear", "STEP": "step", "CUBICSPLINE": "cubic"}
 
@@ -29,6 +30,7 @@ def attach_skins(document: schema.Document, buffers: Buffers, tree: Tree) -> Non
         with about(f"skin {choice}"):
             if choice not in skins:
                 skins[choice] = _skin(definition, buffers, tree)
+            buffers.spend(len(nodes) * len(definition.joints) * _MATRIX_BYTES)
             for node in nodes:
                 if isinstance(node.geometry, Mesh) and (joints := node.geometry.joints) is not None:
                     if joints.max() >= len(definition.joints):
