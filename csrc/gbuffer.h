@@ -42,6 +42,7 @@ typedef struct {
     void *data;
 } gb_array;
 
+size_t gb_array_length(const gb_array *array);
 size_t gb_array_bytes(const gb_array *array);
 
 typedef struct gb_object gb_object;

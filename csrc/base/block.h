@@ -13,7 +13,6 @@ typedef struct {
 } gb_block;
 
 size_t gb_dtype_size(gb_dtype dtype);
-size_t gb_array_length(const gb_array *array);
 // Reads `count` elements from `first` on, whatever their type.
 void gb_array_read(const gb_array *array, size_t first, size_t count, double *values);
 

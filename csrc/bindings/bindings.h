@@ -31,6 +31,13 @@ PyObject *gb_py_shared_array(const gb_array *view, const gb_object *owner);
 int gb_py_object(PyObject *object, void *result);
 int gb_py_renderer(PyObject *object, void *result);
 
+typedef struct {
+    PyObject *visit, *timed; // functions, or None
+    PyThreadState *thread;   // saved while the GIL is released
+} gb_py_callbacks;
+
+gb_host gb_py_host(gb_py_callbacks *callbacks);
+
 extern PyType_Spec gb_py_handle_spec;
 extern PyMethodDef gb_py_scene_functions[], gb_py_camera_functions[], gb_py_render_functions[];
 extern PyMethodDef gb_py_blur_functions[], gb_py_lighting_functions[];

@@ -1,3 +1,147 @@
+// Devices, renderers and jobs. Renderers and jobs are capsules.
 #include "bindings/bindings.h"
 
-PyMethodDef gb_py_render_functions[] = {{0}};
+static const char RENDERER[] = "gbuffer.renderer", JOB[] = "gbuffer.job";
+
+int gb_py_renderer(PyObject *object, void *result) {
+    return (*(gb_renderer **)result = PyCapsule_GetPointer(object, RENDERER)) != NULL;
+}
+
+static int as_job(PyObject *object, void *result) {
+    return (*(gb_job **)result = PyCapsule_GetPointer(object, JOB)) != NULL;
+}
+
+static PyObject *describe(const gb_device *device) {
+    return Py_BuildValue("{sssssisisOsz}", "name", device->name, "version", device->version, "index", device->index,
+                         "cuda_index", device->cuda_index, "is_software", device->is_software ? Py_True : Py_False,
+                         "problem", device->problem[0] ? device->problem : NULL);
+}
+
+static PyObject *peek_devices(PyObject *Py_UNUSED(module), PyObject *ask_cuda) {
+    int count = gb_device_count();
+    PyObject *list = count < 0 ? gb_py_raise() : PyList_New(count);
+    for (int i = 0; list && i < count; i++) {
+        gb_device device;
+        PyObject *entry = gb_device_peek(i, ask_cuda == Py_True, &device) ? describe(&device) : gb_py_raise();
+        if (!entry || PyList_SetItem(list, i, entry) < 0) Py_CLEAR(list);
+    }
+    return list;
+}
+
+// No render can be in progress, since each holds the capsule.
+static void destroy_renderer(PyObject *capsule) {
+    gb_renderer_destroy(PyCapsule_GetPointer(capsule, RENDERER));
+}
+
+// Returns (renderer, device), with None for the renderer if the device has a problem.
+static PyObject *open_renderer(PyObject *Py_UNUSED(module), PyObject *argument) {
+    int index;
+    gb_device device;
+    if (!PyArg_Parse(argument, "i", &index)) return NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    gb_renderer *renderer = gb_renderer_open(index, &device);
+    PyEval_RestoreThread(thread);
+    if (!renderer && !device.problem[0]) return gb_py_raise();
+    gb_take_error(NULL);
+    PyObject *capsule = renderer ? PyCapsule_New(renderer, RENDERER, destroy_renderer) : Py_NewRef(Py_None);
+    if (capsule) return Py_BuildValue("NN", capsule, describe(&device));
+    gb_renderer_destroy(renderer);
+    return NULL;
+}
+
+static PyObject *close_renderer(PyObject *Py_UNUSED(module), PyObject *argument) {
+    gb_renderer *renderer;
+    if (!gb_py_renderer(argument, &renderer)) return NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool ok = gb_renderer_close(renderer);
+    PyEval_RestoreThread(thread);
+    return gb_py_done(ok);
+}
+
+static void destroy_job(PyObject *capsule) {
+    gb_job_destroy(PyCapsule_GetPointer(capsule, JOB));
+}
+
+static PyObject *make_job(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    gb_object *scene, *settings;
+    PyObject *outputs;
+    if (!PyArg_ParseTuple(arguments, "O&O&O", gb_py_object, &scene, gb_py_object, &settings, &outputs)) return NULL;
+    Py_ssize_t count = outputs == Py_None ? 0 : PyTuple_Size(outputs);
+    const char **names = count < 0 ? NULL : PyMem_Calloc((size_t)count + 1, sizeof(char *));
+    bool ok = names;
+    for (Py_ssize_t i = 0; ok && i < count; i++) ok = PyArg_Parse(PyTuple_GetItem(outputs, i), "s", &names[i]);
+    gb_job *job = ok ? gb_job_create(scene, settings, outputs == Py_None ? NULL : names, (size_t)count) : NULL;
+    PyMem_Free((void *)names);
+    PyObject *capsule = job                  ? PyCapsule_New(job, JOB, destroy_job)
+                        : names || count < 0 ? gb_py_raise()
+                                             : PyErr_NoMemory();
+    if (!capsule) gb_job_destroy(job);
+    return capsule;
+}
+
+static PyObject *describe_output(const gb_named_array *output) {
+    static const char *const dtypes[] = {"f4", "f8", "i4", "i8", "u1", "?"};
+    static const char *const formats[] = {"()", "(n)", "(nn)", "(nnn)", "(nnnn)"};
+    const size_t *shape = output->array.shape;
+    return Py_BuildValue("sNs", output->name,
+                         Py_BuildValue(formats[output->array.ndim], shape[0], shape[1], shape[2], shape[3]),
+                         dtypes[output->array.dtype]);
+}
+
+static PyObject *job_outputs(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    gb_job *job;
+    gb_object *camera;
+    if (!PyArg_ParseTuple(arguments, "O&O&", as_job, &job, gb_py_object, &camera)) return NULL;
+    PyObject *list = PyList_New((Py_ssize_t)gb_job_output_count(job));
+    for (size_t i = 0; list && i < gb_job_output_count(job); i++) {
+        gb_named_array output;
+        PyObject *entry = gb_job_output(job, camera, i, &output) ? describe_output(&output) : gb_py_raise();
+        if (!entry || PyList_SetItem(list, (Py_ssize_t)i, entry) < 0) Py_CLEAR(list);
+    }
+    return list;
+}
+
+static void **find_destinations(const gb_job *job, const gb_object *camera, PyObject *arrays) {
+    void **destinations = PyMem_Calloc(gb_job_output_count(job) + 1, sizeof(void *));
+    if (!destinations) PyErr_NoMemory();
+    for (size_t i = 0; destinations && i < gb_job_output_count(job); i++) {
+        gb_named_array output;
+        PyObject *array =
+            gb_job_output(job, camera, i, &output) ? PyTuple_GetItem(arrays, (Py_ssize_t)i) : gb_py_raise();
+        destinations[i] = array ? gb_py_data(array, output.array.dtype, gb_array_length(&output.array), true) : NULL;
+        if (destinations[i]) continue;
+        PyMem_Free((void *)destinations);
+        return NULL;
+    }
+    return destinations;
+}
+
+static PyObject *render(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    gb_renderer *renderer;
+    gb_job *job;
+    gb_object *camera;
+    PyObject *arrays;
+    gb_py_callbacks callbacks;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O!OO", gb_py_renderer, &renderer, as_job, &job, gb_py_object, &camera,
+                          &PyTuple_Type, &arrays, &callbacks.visit, &callbacks.timed))
+        return NULL;
+    void **destinations = find_destinations(job, camera, arrays);
+    if (!destinations) return NULL;
+    gb_host host = gb_py_host(&callbacks);
+    gb_frame_facts facts;
+    callbacks.thread = PyEval_SaveThread();
+    bool ok = gb_render(renderer, job, camera, destinations, &host, &facts);
+    PyEval_RestoreThread(callbacks.thread);
+    PyMem_Free((void *)destinations);
+    return ok ? Py_BuildValue("ddd", facts.near, facts.far, facts.depth_scale) : gb_py_raise();
+}
+
+PyMethodDef gb_py_render_functions[] = {
+    {"peek_devices", peek_devices, METH_O, NULL},
+    {"open_renderer", open_renderer, METH_O, NULL},
+    {"close_renderer", close_renderer, METH_O, NULL},
+    {"make_job", make_job, METH_VARARGS, NULL},
+    {"job_outputs", job_outputs, METH_VARARGS, NULL},
+    {"render", render, METH_VARARGS, NULL},
+    {0},
+};

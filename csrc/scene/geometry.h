@@ -14,6 +14,7 @@ typedef struct {
     double pixel_margin; // how far it reaches past its bounds on screen
     bool is_unbounded;   // it may be drawn anywhere; `bounds` is only where it is framed
     bool ignores_scale;  // its node moves and turns it, but does not stretch it
+    bool casts_no_shadows;
 } gb_geometry;
 
 // Positions keep the precision that they came with.

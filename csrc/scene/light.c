@@ -73,6 +73,7 @@ gb_placed_light gb_place_light(const gb_light *light, const gb_mat4 *parent_worl
         .cos_inner = cos(light->inner_degrees * GB_PI / 180),
         .cos_outer = cos(light->outer_degrees * GB_PI / 180),
         .importance = (gb_importance)light->importance,
+        .shadow_slot = -1,
         .source = light,
     };
 }

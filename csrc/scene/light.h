@@ -29,6 +29,7 @@ typedef struct {
     double range;     // may be infinite
     double cos_inner, cos_outer;
     gb_importance importance;
+    int shadow_slot;        // counts the lights with shadows; -1 without
     const gb_light *source; // NULL for the studio's lights
 } gb_placed_light;
 

@@ -138,6 +138,8 @@ static void gather_lights(builder *b) {
     if (shadowed > GB_MAX_SHADOWED_LIGHTS)
         gb_fail(GB_ERROR_VALUE, "%zu lights have shadows=True, past the limit of %d", shadowed, GB_MAX_SHADOWED_LIGHTS);
     qsort(snapshot->lights, snapshot->light_count, sizeof *snapshot->lights, gb_compare_lights);
+    for (size_t i = 0; i < shadowed; i++) snapshot->lights[i].shadow_slot = (int)i;
+    snapshot->shadowed_count = shadowed;
 }
 
 static void place_nodes(builder *b, const gb_list *only) {

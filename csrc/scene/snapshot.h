@@ -20,7 +20,7 @@ typedef struct {
     gb_item *items;
     size_t item_count;
     gb_placed_light *lights; // in the order of gb_compare_lights
-    size_t light_count;
+    size_t light_count, shadowed_count;
     gb_box bounds;
     gb_list posed; // the meshes made for this snapshot
 } gb_snapshot;

@@ -69,5 +69,7 @@ def decode_depth_normals(packed: ArrayLike, depth_scale: float) -> tuple[NDArray
     if values.shape[-1:] != (4,) or values.dtype.kind not in "iu" or (values != values.astype(np.uint8)).any():
         raise ValueError(f"packed must be (..., 4) bytes, not {values.shape} {values.dtype}")
     depth, normals = np.empty(values.shape[:-1], np.float32), np.empty((*values.shape[:-1], 3), np.float32)
-    _core.convert_depth_normals(depth, normals, _convert.contiguous(values, "packed", np.uint8), _scale(depth_scale), False)
+    _core.convert_depth_normals(
+        depth, normals, _convert.contiguous(values, "packed", np.uint8), _scale(depth_scale), False
+    )
     return depth, normals

@@ -138,7 +138,9 @@ class Node(Part):
             self._set({"joints": None, "inverse_binds": None})
             self._skin = None
             return
-        joints = [_convert.instance(joint, Node, "each joint") for joint in _convert.instance(skin, Skin, "skin").joints]
+        joints = [
+            _convert.instance(joint, Node, "each joint") for joint in _convert.instance(skin, Skin, "skin").joints
+        ]
         binds = None if skin.inverse_binds is None else _convert.array(skin.inverse_binds, "inverse_binds")
         self._set({"joints": np.array([joint._get("identity") for joint in joints], float), "inverse_binds": binds})
         self._skin = Skin(tuple(joints), self._get("inverse_binds"))

@@ -166,7 +166,9 @@ class Scene(Part):
         if isinstance(fixture, ReflectionProbe):
             if transform is not None or parent is not None:
                 above = np.eye(4) if parent is None else parent.world_transform
-                fixture = fixture._moved(above @ _convert.shaped(_convert.matrix(transform, "transform"), "transform", (4, 4)))
+                fixture = fixture._moved(
+                    above @ _convert.shaped(_convert.matrix(transform, "transform"), "transform", (4, 4))
+                )
             self._extend("probes", fixture)
             return fixture
         # A light has one place, so one that already has a place is added as a copy.

@@ -1,0 +1,48 @@
+#include "frame/traits.h"
+
+#include "frame/named_textures.h"
+#include "gpu/gpu.h"
+
+static bool is_costly_to_shade(const gb_material *material) {
+    bool textured = false;
+    for (int i = 0; i < GB_SLOT_COUNT; i++) textured |= material->textures[i] != NULL;
+    return textured;
+}
+
+// A prepass sets every triangle up twice to shade every pixel once. That pays where many costly surfaces overlap.
+static bool prepass_pays(const gb_snapshot *snapshot, const gb_settings *settings) {
+    enum { MANY = 4 };
+    size_t costly = 0;
+    for (size_t i = 0; i < snapshot->item_count; i++) costly += is_costly_to_shade(snapshot->items[i].material);
+    return gb_gpu_is_software() ? costly >= MANY : settings->pipeline == GB_FORWARD && snapshot->item_count >= MANY;
+}
+
+static void add_item(gb_traits *traits, const gb_settings *settings, const gb_item *item) {
+    const gb_material *material = item->material;
+    traits->has_extras |= gb_material_has_extras(material);
+    traits->has_unshadowed |= !item->node->receive_shadows;
+    traits->has_forward_opaque |= !item->is_transparent && gb_material_is_forward(material);
+    traits->has_transparent |= item->is_transparent;
+    traits->has_transmission |= material->transmission > 0;
+    traits->has_late_geometry |= gb_writes_late_geometry(item);
+    if (material->hooks_hash)
+        *(item->is_transparent ? &traits->transparent_reads : &traits->opaque_reads) |=
+            gb_material_reads(settings, material);
+}
+
+gb_traits gb_find_traits(const gb_snapshot *snapshot, const gb_settings *settings) {
+    const gb_environment *environment = snapshot->scene->environment;
+    gb_traits traits = {
+        .is_forward = settings->pipeline == GB_FORWARD,
+        .is_packed = settings->gbuffer_format == GB_FORMAT_PRECISE && !settings->commands.count,
+        .has_prepass = settings->depth_prepass == GB_PREPASS_AUTO ? prepass_pays(snapshot, settings)
+                                                                  : settings->depth_prepass == GB_PREPASS_ON,
+        .shows_sky =
+            environment && environment->visible && isnan(settings->background.x) && !settings->background_image,
+    };
+    for (size_t i = 0; i < snapshot->item_count; i++) add_item(&traits, settings, &snapshot->items[i]);
+    traits.is_fused = settings->fast_paths && !traits.is_forward && !traits.has_forward_opaque &&
+                      !traits.has_transparent && !traits.shows_sky && !settings->ssr && !settings->bloom &&
+                      !settings->commands.count;
+    return traits;
+}

@@ -1,0 +1,34 @@
+// Buffers: lasting ones, and a stream for what one render needs.
+#pragma once
+
+#include <stddef.h>
+
+// A range of a buffer. It is all zeros after a failure.
+typedef struct {
+    unsigned buffer;
+    size_t offset, size;
+    void *data; // streamed ranges only: write it before the draw that reads it
+} gb_span;
+
+// The binding points of uniform blocks; the shaders repeat these numbers.
+typedef enum {
+    GB_BLOCK_VIEW,
+    GB_BLOCK_FRAME,
+    GB_BLOCK_LIGHTS,
+    GB_BLOCK_MATERIAL,
+    GB_BLOCK_OBJECT,
+    GB_BLOCK_SHADOWS,
+    GB_BLOCK_INDIRECT,
+    GB_BLOCK_PASS,
+} gb_block_binding;
+
+gb_span gb_buffer_create(const void *data, size_t size);
+void gb_buffer_destroy(gb_span span);
+
+// Memory that stays valid until the render ends.
+gb_span gb_stream(size_t size);
+// Gives back the end of the span that was streamed last.
+void gb_stream_shrink(gb_span *span, size_t size);
+gb_span gb_stream_copy(const void *data, size_t size);
+
+void gb_bind_block(gb_block_binding binding, gb_span span);

@@ -1,0 +1,7 @@
+// Learns a linked program's uniforms, so that they can be fed by name.
+#pragma once
+
+#include "gpu/program.h"
+
+// Fills in `slots` and `blocks`, and gives each sampler and image a unit.
+void gb_reflect(gb_program *program);

@@ -1,0 +1,8 @@
+#include "passes/passes.h"
+
+static gb_access access(const gb_frame *frame, GB_NO_DATA) {
+    (void)frame;
+    return (gb_access){0};
+}
+
+const gb_pass gb_skybox_pass = {"skybox", GB_STAGE_SKYBOX, access, NULL};

@@ -1,0 +1,121 @@
+"""Renderers, and the default one behind the module-level functions."""
+
+import contextlib
+import threading
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from numpy.typing import ArrayLike
+
+from . import _convert, _core
+from ._convert import Array
+from .blurs import BlurMethod, blur_on
+from .camera import Camera
+from .device import Device, open_device
+from .environment import ReflectionProbe
+from .errors import DeviceError
+from .frame import Frame
+from .job import Job, Outputs
+from .lights import Light
+from .scene import Scene
+from .settings import CoreSettings, Settings
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+DEFAULT_OUTPUTS = ("color", "depth")
+
+
+class Renderer:
+    """One device, with the meshes, textures, shaders and shadow maps that it has been given.
+
+    Any thread may use it, and calls take turns. Renderers never affect one another.
+
+    Args:
+        device: "auto" (a GPU if one works), "gpu", "cpu", "cuda:N" in CUDA's own numbering, or one of `gb.devices()`.
+
+    Attributes:
+        device: the `gb.Device` that it opened.
+    """
+
+    def __init__(self, device: str | Device = "auto") -> None:
+        self._handle, self.device = open_device(device)
+
+    def render(
+        self, scene: Scene, camera: Camera, outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]"
+    ) -> Frame:
+        """Draws a scene, and returns the named outputs, or "all", as arrays. docs/rendering.md lists outputs and settings."""
+        return Job(scene, outputs, CoreSettings(settings)).render(self._handle, camera)
+
+    def shadow_maps(self, scene: Scene, camera: Camera, light: Light, **settings: "Unpack[Settings]") -> Array:
+        """A light's shadow maps for this view: (layers, size, size) float32 depth from the light, 0 where empty.
+
+        A directional light has one layer for each cascade, coarsest first, with depth from just before the nearest
+        caster; those that the view does not need are empty. A point light, or a spot light wider than 60°, has six:
+        +X, -X, +Y, -Y, +Z, -Z. Any other spot light has one.
+        """
+        return self._inspect(scene, camera, "shadow_maps", _convert.instance(light, Light, "light"), settings)
+
+    def probe_faces(self, scene: Scene, probe: ReflectionProbe, **settings: "Unpack[Settings]") -> Array:
+        """What a probe captured: (6, size, size, 3) float32 radiance, in the order +X, -X, +Y, -Y, +Z, -Z."""
+        camera = Camera.look_at((0, 0, 0), (0, 0, -1), width=1, height=1)
+        return self._inspect(scene, camera, "probe_faces", _convert.instance(probe, ReflectionProbe, "probe"), settings)
+
+    def blur(self, image: ArrayLike, sigma: float, method: BlurMethod = "gaussian") -> Array:
+        """Blurs an (H, W) or (H, W, 1 to 4) image by `sigma` pixels. It filters the stored values, and edges repeat.
+
+        uint8 comes back as uint8, and everything else as float32. `method` is "gaussian", "box", "mip" or "kawase".
+        """
+        return blur_on(self._handle, image, sigma, method)
+
+    def _inspect(self, scene: Scene, camera: Camera, output: str, subject: object, settings: Settings) -> Array:
+        core_settings = CoreSettings(settings)
+        core_settings._write({"inspect": subject})
+        return Job(scene, output, core_settings).render(self._handle, camera)[output]
+
+    def close(self) -> None:
+        """Frees the device. Later calls raise `gb.Error`; closing again is harmless."""
+        _core.close_renderer(self._handle)
+
+    def __enter__(self) -> "Self":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise TypeError("a Renderer cannot be pickled; send the scene, and make a Renderer in the other process")
+
+    def __repr__(self) -> str:
+        return f"Renderer({self.device.name!r})"
+
+
+_defaults: dict[int, Renderer] = {}
+_nesting = threading.local()
+
+
+@contextlib.contextmanager
+def default_renderer() -> Iterator[Renderer]:
+    """The renderer of the module-level functions. Inside `cmd.edit` it is another one, since the first is busy."""
+    depth = getattr(_nesting, "depth", 0)
+    renderer = _defaults.get(depth) or _defaults.setdefault(depth, Renderer())
+    _nesting.depth = depth + 1
+    try:
+        yield renderer
+    except DeviceError:
+        _defaults.pop(depth, None)  # its context may be lost
+        raise
+    finally:
+        _nesting.depth = depth
+
+
+def render(scene: Scene, camera: Camera, outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]") -> Frame:
+    """`Renderer.render` on a default renderer, which is made on first use."""
+    with default_renderer() as renderer:
+        return renderer.render(scene, camera, outputs, **settings)
+
+
+def blur(image: ArrayLike, sigma: float, method: BlurMethod = "gaussian") -> Array:
+    """`Renderer.blur` on the default renderer."""
+    with default_renderer() as renderer:
+        return renderer.blur(image, sigma, method)

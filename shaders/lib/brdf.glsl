@@ -1,0 +1,38 @@
+// The BRDF of glTF 2.0 (its Appendix B), in diffuse and specular form.
+#include "lib/common.glsl"
+#include "lib/surface.glsl"
+
+// Below this a punctual light's highlight falls between pixels.
+const float GB_LEAST_ROUGHNESS = 0.045;
+
+// Schlick 1994.
+vec3 gb_fresnel(vec3 f0, float cosine) {
+    float w = 1.0 - cosine, w2 = w * w;
+    return f0 + (1.0 - f0) * (w2 * w2 * w);
+}
+
+// The reciprocal of the GGX distribution (Walter et al. 2007), without pi × alpha². It takes the squared sine of the
+// half vector's angle, since 1 - cosine² has no digits left inside a sharp highlight.
+float gb_ggx_denominator(float sine2, float alpha2) {
+    float d = sine2 * (1.0 - alpha2) + alpha2;
+    return d * d;
+}
+
+// The reciprocal of the height-correlated Smith visibility (Heitz 2014), without its 0.5.
+float gb_smith_denominator(float nl, float nv, float alpha2) {
+    return nv * sqrt(alpha2 + (1.0 - alpha2) * nl * nl) + nl * sqrt(alpha2 + (1.0 - alpha2) * nv * nv);
+}
+
+// The BRDF times the cosine, for a unit vector towards the light.
+vec3 gb_reflectance(gb_Point p, vec3 light) {
+    float roughness = max(p.roughness, GB_LEAST_ROUGHNESS), alpha = roughness * roughness, alpha2 = alpha * alpha;
+    float signed_nl = dot(p.normal, light), signed_nv = dot(p.normal, p.view), nl = max(signed_nl, 0.0);
+    // The half vector, not normalised, along the normal and across it.
+    float along = signed_nl + signed_nv;
+    vec3 across = light + p.view - p.normal * along;
+    float across2 = dot(across, across), length2 = max(across2 + along * along, 1e-20);
+    vec3 fresnel = gb_fresnel(p.specular, 0.5 * sqrt(length2));
+    float denominator = gb_ggx_denominator(across2 / length2, alpha2) * gb_smith_denominator(nl, abs(signed_nv), alpha2);
+    float specular = along > 0.0 ? 0.5 * alpha2 / max(denominator, 1e-30) : 0.0;
+    return (p.diffuse + fresnel * (specular - p.diffuse)) * (nl * (1.0 / GB_PI));
+}

@@ -1,0 +1,16 @@
+// The main function of a screen-space kernel: it calls gb_pixel for each cell of the grid.
+// Wide, low groups walk memory in order, which a software device rewards.
+
+#ifndef GB_GROUP_SIZE
+#define GB_GROUP_SIZE local_size_x = 64, local_size_y = 4
+#endif
+layout(GB_GROUP_SIZE) in;
+
+uniform ivec2 gb_grid;
+
+void gb_pixel(ivec2 pixel);
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (all(lessThan(pixel, gb_grid))) gb_pixel(pixel);
+}

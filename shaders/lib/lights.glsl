@@ -1,0 +1,76 @@
+// Direct light: the one loop of every pipeline and geometry. Falloff and cones are KHR_lights_punctual's.
+#include "lib/brdf.glsl"
+#include "lib/shadows.glsl"
+
+struct gb_Lamp {
+    vec4 position; // relative; with w = 0, the direction towards it
+    vec4 radiance; // and 1 / range²
+    vec4 cone;     // dotted with (direction, 1)
+};
+
+// The flags are constants, so that unrolled lights pay only for what they have.
+Light gb_arriving_light(gb_Lamp lamp, vec3 relative, bool is_local, bool has_range, bool has_cone, float shadow) {
+    if (!is_local) return Light(lamp.position.xyz, lamp.radiance.rgb * shadow, shadow);
+    vec3 offset = lamp.position.xyz - relative * lamp.position.w;
+    float distance2 = max(dot(offset, offset), 1e-24), inverse_distance = inversesqrt(distance2);
+    vec3 direction = offset * inverse_distance;
+    float strength = inverse_distance * inverse_distance * shadow;
+    float reach = distance2 * lamp.radiance.w, cone = gb_saturate(dot(lamp.cone, vec4(direction, 1.0)));
+    if (has_range) strength *= max(1.0 - reach * reach, 0.0);
+    if (has_cone) strength *= cone * cone;
+    return Light(direction, lamp.radiance.rgb * strength, shadow);
+}
+
+#ifdef GB_EACH_LIGHT
+layout(std140, binding = 2) uniform gb_LightBlock { gb_Lamp gb_lamps[GB_LIGHT_COUNT]; };
+
+#if defined(GB_LIGHTING_HOOK) && defined(GB_FRAGMENT_STAGE)
+Surface gb_hooked_surface;
+vec3 lighting(Surface s, Light light);
+vec3 gb_reflected(gb_Point p, Light light) { return lighting(gb_hooked_surface, light); }
+#else
+vec3 gb_reflected(gb_Point p, Light light) { return gb_reflectance(p, light.direction) * light.color; }
+#endif
+
+#if defined(GB_SCREEN_SHADOW) && !defined(GB_VERTEX_STAGE)
+uniform sampler2D gb_shadow_buffer;
+#define GB_SHADOW(slot, lookup) \
+    (!p.receives_shadows ? 1.0 : slot == 0 ? texelFetch(gb_shadow_buffer, p.pixel, 0).x : GB_MAPPED_SHADOW(slot, lookup, p.relative))
+#else
+#define GB_SHADOW(slot, lookup) (p.receives_shadows ? GB_MAPPED_SHADOW(slot, lookup, p.relative) : 1.0)
+#endif
+
+#ifdef GB_TILED_LIGHTS
+#ifdef GB_COMPUTE_STAGE
+#define gb_tile_lists gb_light_tiles_buffer
+#else
+#define gb_tile_lists gb_forward_tiles_buffer
+#endif
+uniform isamplerBuffer gb_tile_lists;
+uniform samplerBuffer gb_lights_buffer;
+uniform ivec3 gb_tiling; // log2 of a tile's size, tiles across, and entries for each
+
+vec3 gb_tiled_light(gb_Point p) {
+    ivec2 tile = p.pixel >> gb_tiling.x;
+    int entry = (tile.y * gb_tiling.y + tile.x) * gb_tiling.z, last = entry + texelFetch(gb_tile_lists, entry).x;
+    vec3 sum = vec3(0.0);
+    while (entry < last) {
+        int at = 4 * texelFetch(gb_tile_lists, ++entry).x;
+        gb_Lamp lamp = gb_Lamp(texelFetch(gb_lights_buffer, at), texelFetch(gb_lights_buffer, at + 1), texelFetch(gb_lights_buffer, at + 2));
+        sum += gb_reflected(p, gb_arriving_light(lamp, p.relative, true, true, true, 1.0));
+    }
+    return sum;
+}
+#else
+vec3 gb_tiled_light(gb_Point p) { return vec3(0.0); }
+#endif
+
+#define GB_ADD_LIGHT(i, is_local, has_range, has_cone, shadow) \
+    sum += gb_reflected(p, gb_arriving_light(gb_lamps[i], p.relative, is_local != 0, has_range != 0, has_cone != 0, shadow));
+
+vec3 gb_direct_light(gb_Point p) {
+    vec3 sum = gb_tiled_light(p);
+    GB_EACH_LIGHT(GB_ADD_LIGHT)
+    return min(sum, 1e30); // a light on the surface stays finite
+}
+#endif

@@ -1,0 +1,72 @@
+// Reading shadow maps. Each lookup gives (u, v, layer, the receiver's raw depth).
+#include "lib/view.glsl"
+
+// What the shadow pass asks of the rasteriser, for geometry that writes its own depth.
+const float GB_SLOPE_BIAS = 2.75;
+
+#if defined(GB_SHADOW_COUNT)
+#if GB_SHADOW_COUNT > 0
+struct gb_Shadow {
+    vec4 to_light[3];
+    vec4 cascades[4];
+    float texel, depth_scale, depth_offset;
+};
+
+layout(std140, binding = 5) uniform gb_ShadowBlock { gb_Shadow gb_shadows[GB_SHADOW_COUNT]; };
+
+uniform sampler2DArrayShadow gb_shadow_map_0, gb_shadow_map_1, gb_shadow_map_2, gb_shadow_map_3, gb_shadow_map_4,
+    gb_shadow_map_5, gb_shadow_map_6, gb_shadow_map_7, gb_shadow_map_8, gb_shadow_map_9, gb_shadow_map_10,
+    gb_shadow_map_11, gb_shadow_map_12, gb_shadow_map_13, gb_shadow_map_14, gb_shadow_map_15;
+
+vec3 gb_to_light(gb_Shadow s, vec3 relative) {
+    vec4 p = vec4(relative, 1.0);
+    return vec3(dot(s.to_light[0], p), dot(s.to_light[1], p), dot(s.to_light[2], p));
+}
+
+// How far a receiver is moved towards the light: half a texel, and the error of reconstructing it from depth.
+float gb_receiver_bias(vec3 relative, float texel_size) {
+    float depth = dot(relative, gb_camera_forward);
+    return 0.5 * texel_size + 0.05 * gb_footprint(depth) + 4e-6 * abs(depth);
+}
+
+void gb_prefer_cascade(gb_Shadow s, int i, vec2 p, inout vec4 best) {
+    vec2 uv = p * s.cascades[i].xy + s.cascades[i].zw, offset = abs(uv - 0.5);
+    best = max(offset.x, offset.y) < 0.5 - 2.0 * s.texel ? vec4(uv, i, s.cascades[i].x) : best;
+}
+
+// Outside every cascade, the coarsest one's free border says "lit".
+vec4 gb_cascade_lookup(gb_Shadow s, vec3 relative) {
+    vec3 p = gb_to_light(s, relative);
+    vec4 best = vec4(p.xy * s.cascades[0].xy + s.cascades[0].zw, 0.0, s.cascades[0].x);
+    gb_prefer_cascade(s, 1, p.xy, best);
+    gb_prefer_cascade(s, 2, p.xy, best);
+    gb_prefer_cascade(s, 3, p.xy, best);
+    float depth = p.z - gb_receiver_bias(relative, s.texel / best.w);
+    return vec4(best.xyz, max(depth * s.depth_scale + s.depth_offset + 1e-6, 0.0));
+}
+
+vec4 gb_perspective_lookup(gb_Shadow s, vec3 relative, vec3 p, float layer) {
+    float depth = p.z - gb_receiver_bias(relative, p.z * s.texel / s.cascades[0].x);
+    return vec4(p.xy / p.z * s.cascades[0].xy + 0.5, layer, depth > 0.0 ? s.depth_offset / depth : 1.0);
+}
+
+vec4 gb_spot_lookup(gb_Shadow s, vec3 relative) { return gb_perspective_lookup(s, relative, gb_to_light(s, relative), 0.0); }
+
+vec4 gb_cube_lookup(gb_Shadow s, vec3 relative) {
+    vec3 p = gb_to_light(s, relative), a = abs(p);
+    vec4 face = a.x >= max(a.y, a.z) ? vec4(p.yzx, 0.0) : a.y >= a.z ? vec4(p.zxy, 2.0) : vec4(p, 4.0);
+    bool negative = face.z < 0.0;
+    return gb_perspective_lookup(s, relative, vec3(face.x, negative ? -face.yz : face.yz), face.w + float(negative));
+}
+
+// Four bilinear comparisons make a tent over 3×3 texels.
+float gb_filter_shadow(sampler2DArrayShadow map, vec4 lookup, float texel) {
+    vec4 x = vec4(0.5 * texel, 0.0, 0.0, 0.0), y = x.yxzw;
+    return 0.25 * (texture(map, lookup - x - y) + texture(map, lookup + x - y) + texture(map, lookup - x + y) +
+                   texture(map, lookup + x + y));
+}
+
+#define GB_MAPPED_SHADOW(slot, lookup, relative) \
+    gb_filter_shadow(gb_shadow_map_##slot, lookup(gb_shadows[slot], relative), gb_shadows[slot].texel)
+#endif
+#endif

@@ -1,0 +1,22 @@
+#include "lib/gbuffer.glsl"
+#include "lib/indirect.glsl"
+#include "lib/kernel.glsl"
+#include "lib/lights.glsl"
+#include "lib/tonemap.glsl"
+
+writeonly uniform image2D gb_hdr_buffer, gb_color_buffer;
+
+void gb_pixel(ivec2 pixel) {
+    float raw_depth = gb_load_raw_depth(pixel);
+    gb_Stored stored = gb_load(pixel);
+    gb_Point p = gb_stored_point(stored, pixel, gb_relative_position(vec2(pixel) + 0.5, gb_linear_depth(raw_depth)));
+    vec4 hdr = raw_depth > 0.0 ? vec4(stored.emission, 1.0) : vec4(gb_background(pixel), 0.0);
+    if (raw_depth > 0.0 && (stored.stencil & GB_STENCIL_LIT) != 0u)
+        hdr.rgb += gb_direct_light(p) + gb_indirect_diffuse(p) + gb_indirect_specular(p);
+#ifdef GB_WRITES_HDR
+    imageStore(gb_hdr_buffer, pixel, hdr);
+#endif
+#ifdef GB_WRITES_COLOR
+    imageStore(gb_color_buffer, pixel, gb_display(hdr, pixel));
+#endif
+}

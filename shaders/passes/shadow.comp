@@ -1,0 +1,19 @@
+#include "lib/gbuffer.glsl"
+#include "lib/kernel.glsl"
+#include "lib/shadows.glsl"
+
+writeonly uniform image2D gb_destination;
+
+float shadow_at(ivec2 pixel) {
+#ifdef GB_LOOKUP
+    float raw_depth = gb_load_raw_depth(pixel);
+    bool receives = raw_depth > 0.0;
+#ifdef GB_SOME_UNSHADOWED
+    receives = receives && (gb_load(pixel).stencil & GB_STENCIL_UNSHADOWED) == 0u;
+#endif
+    if (receives) return GB_MAPPED_SHADOW(0, GB_LOOKUP, gb_relative_position(vec2(pixel) + 0.5, gb_linear_depth(raw_depth)));
+#endif
+    return 1.0;
+}
+
+void gb_pixel(ivec2 pixel) { imageStore(gb_destination, pixel, vec4(shadow_at(pixel))); }
