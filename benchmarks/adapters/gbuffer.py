@@ -51,5 +51,4 @@ class Adapter(BaseAdapter):
 
     def move(self, positions: d.Array) -> None:
         self.transforms[:, :3, 3] = positions
-        for node, transform in zip(self.nodes, self.transforms, strict=True):
-            node.transform = transform
+        self.scene.set_transforms(self.nodes, self.transforms)

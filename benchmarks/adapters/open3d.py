@@ -1,4 +1,4 @@
-"""Open3D's OffscreenRenderer (Filament), without post-processing, so its picture is linear. Depth is a second render."""
+"""Open3D's OffscreenRenderer (Filament), without post-processing, so colours are linear. Depth is a second render."""
 
 import numpy as np
 import open3d as o3d

@@ -77,7 +77,7 @@ def _raw_depth(values: Array) -> Picture:
 def _vectors(values: Array) -> Picture:
     """Each channel stretched over its own range, but for outliers."""
     values = _rgb(values)
-    finite = np.isfinite(values).all(axis=-1)
+    finite = np.asarray(np.isfinite(values).all(axis=-1))
     if not finite.any():
         return _picture(values, "empty", shown=finite)
     low, high = np.percentile(values[finite], (2, 98), axis=0)

@@ -1,0 +1,110 @@
+"""render views of a model into a folder: every buffer without loss, and a transforms.json"""
+
+import argparse
+import ast
+import inspect
+import multiprocessing
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import gbuffer as gb
+from gbuffer.cli import views
+from gbuffer.dataset import render_dataset
+from gbuffer.storage.array_files import FORMATS
+
+WORDS = {"true": True, "false": False, "none": None}
+QUIET_SECONDS = 1.0  # shorter runs show no progress bar
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """NAME=VALUE, where the value is a Python literal or else a string. NAME alone means NAME=True."""
+    name, equals, value = text.partition("=")
+    if name != "settings" and name in inspect.signature(render_dataset).parameters:
+        raise argparse.ArgumentTypeError(f"{name!r} is not a render setting; see the other options")
+    if not equals or value.lower() in WORDS:
+        return name, WORDS.get(value.lower(), True)
+    try:
+        return name, ast.literal_eval(value)
+    except (ValueError, SyntaxError):
+        return name, value
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help="a glTF, GLB, OBJ, PLY, STL or OFF file")
+    add("--out", type=Path, default=Path("renders"), metavar="DIR", help="where to write (default: %(default)s)")
+    add(
+        "--outputs",
+        nargs="+",
+        default=["color", "depth"],
+        metavar="NAME",
+        help="buffers, or all (default: color depth)",
+    )
+    add("--format", choices=FORMATS, default="npz", help="for buffers that PNG cannot hold (default: %(default)s)")
+    again = parser.add_mutually_exclusive_group().add_argument
+    again("--resume", action="store_true", help="finish an interrupted run")
+    again("--overwrite", action="store_true", help="replace the data set that is in DIR")
+    add("--quiet", action="store_true", help="print only warnings and errors")
+    views.add_arguments(parser)
+
+    add = parser.add_argument_group("appearance").add_argument
+    add("--smooth", action="store_true", help="smooth the normals of a model that has none")
+    add("--environment", type=Path, metavar="FILE", help="an equirectangular image that lights the scene")
+    add("--set", type=_setting, nargs="+", action="extend", default=[], metavar="NAME=VALUE", dest="settings",
+        help="render settings, such as: ssao antialias=4 tonemap=aces 'background=#ffffff'")  # fmt: skip
+
+    group = parser.add_argument_group("where to render")
+    group.add_argument("--device", default="auto", help="auto, gpu, cpu or cuda:N (default: %(default)s)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--workers", type=int, default=1, metavar="N", help="processes on this machine, spread over its GPUs")
+    add("--scheduler", metavar="ADDRESS", help="a Dask scheduler whose workers all see DIR at the same path")
+
+
+def _executor(arguments: argparse.Namespace, stack: ExitStack) -> Executor | None:
+    if arguments.scheduler:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise ImportError('--scheduler needs Dask: pip install "gbuffer[dask]"') from error
+        client: Any = Client
+        executor: Executor = stack.enter_context(client(arguments.scheduler))
+        return executor
+    if arguments.workers < 1:
+        raise ValueError("--workers must be 1 or more")
+    if arguments.workers == 1:
+        return None
+    # A forked process could not use the driver if this one had started it.
+    return stack.enter_context(ProcessPoolExecutor(arguments.workers, multiprocessing.get_context("spawn")))
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Render the data set that the options describe."""
+    from tqdm import tqdm
+
+    scene = gb.load(arguments.model, smooth=arguments.smooth)
+    if arguments.environment:
+        scene.environment = arguments.environment
+    cameras = views.cameras(arguments, scene)
+    outputs = [name for names in arguments.outputs for name in names.split(",") if name]
+    with ExitStack() as stack:
+        bar = stack.enter_context(
+            tqdm(total=len(cameras), unit="view", delay=QUIET_SECONDS, disable=arguments.quiet or None)
+        )
+        render_dataset(
+            scene,
+            cameras,
+            arguments.out,
+            outputs="all" if outputs == ["all"] else outputs,
+            executor=_executor(arguments, stack),
+            device=arguments.device,
+            format=arguments.format,
+            resume=arguments.resume,
+            overwrite=arguments.overwrite,
+            progress=bar.update,
+            **dict(arguments.settings),
+        )
+    if not arguments.quiet:
+        print(f"{len(cameras)} view{'s' * (len(cameras) != 1)} and transforms.json are in {arguments.out}")

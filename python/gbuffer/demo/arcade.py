@@ -1,0 +1,115 @@
+"""The built-in scene: a still life before an arcade, at dusk."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gbuffer import shapes
+from gbuffer._convert import Array
+from gbuffer.camera import Camera
+from gbuffer.demo.stage import SetUp
+from gbuffer.demo.textures import chequer, dusk_sky, marble
+from gbuffer.geometry import Mesh
+from gbuffer.lights import DirectionalLight, PointLight
+from gbuffer.material import Material
+from gbuffer.scene import Scene
+
+TOWARD_SUN = (0.95, 0.36, 0.1)
+
+
+def _at(position: ArrayLike, *, turn_degrees: float = 0, tilt_degrees: float = 0) -> Array:
+    """Tilt about X, then turn about Y, then move."""
+    (cos_y, cos_x), (sin_y, sin_x) = (wave(np.radians([turn_degrees, tilt_degrees])) for wave in (np.cos, np.sin))
+    matrix = np.eye(4)
+    matrix[:3, :3] = np.array([[cos_y, 0, sin_y], [0, 1, 0], [-sin_y, 0, cos_y]]) @ [
+        [1, 0, 0],
+        [0, cos_x, -sin_x],
+        [0, sin_x, cos_x],
+    ]
+    matrix[:3, 3] = position
+    return matrix
+
+
+def _arch(width: float, height: float, opening: float, spring: float, thickness: float) -> Mesh:
+    """One bay of a wall, standing on the origin, whose doorway turns into a half circle at the height `spring`."""
+    angles = np.linspace(np.pi, 0, 49)
+    curve = np.column_stack([np.cos(angles), np.sin(angles)]) * opening / 2 + (0, spring)
+    underside = np.vstack([[(-width / 2, 0), (-opening / 2, 0)], curve, [(opening / 2, 0), (width / 2, 0)]])
+    top = underside * (1, 0) + (0, height)
+    rails = [(top, 1), (underside, 1), (underside, -1), (top, -1)]  # around the wall's section
+    vertices = np.stack([np.insert(points, 2, side * thickness / 2, axis=1) for points, side in rails], axis=1)
+    index = np.arange(4 * len(underside)).reshape(-1, 4)
+    onward = np.roll(index, -1, axis=1)
+    faces = np.stack([index[:-1], onward[:-1], onward[1:], index[:-1], onward[1:], index[1:]], axis=-1)
+    return Mesh(vertices.reshape(-1, 3), faces.reshape(-1, 3))
+
+
+def _knot(radius: float, tube_radius: float) -> Mesh:
+    """A trefoil in the XY plane: a torus whose tube is led along another path."""
+    torus = shapes.torus(segments=320, tube_segments=32)
+    assert torus.uvs is not None
+    along, around = (2 * np.pi * (torus.uvs[:, [axis]] % 1) for axis in (0, 1))
+
+    def path(t: Array) -> Array:
+        reach = (2 + np.cos(3 * t)) / 3
+        return np.asarray(radius * np.hstack([reach * np.sin(2 * t), reach * np.cos(2 * t), np.sin(3 * t) / 3]))
+
+    def unit(vectors: Array) -> Array:
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+    tangent = unit(path(along + 1e-2) - path(along - 1e-2))
+    side = unit(np.cross(tangent, (0, 0, 1)))
+    normals = side * np.cos(around) + np.cross(tangent, side) * np.sin(around)
+    return Mesh(path(along) + tube_radius * normals, torus.faces, normals=normals, uvs=torus.uvs)
+
+
+def _add_floor(scene: Scene) -> None:
+    tiles = chequer(
+        marble((0.012, 0.03, 0.04), (0.07, 0.12, 0.13), 1), marble((0.03, 0.065, 0.08), (0.1, 0.16, 0.17), 5)
+    )
+    square = shapes.plane(120)
+    assert square.uvs is not None
+    square.uvs = square.uvs * 40
+    material = Material(color=(1, 1, 1), color_texture=tiles, roughness=0.06, ior=2.2)
+    scene.add(square, material, _at((0, 0, 0), turn_degrees=45), name="floor")
+
+
+def _add_arcade(scene: Scene) -> None:
+    bay, plaster = _arch(2.6, 3.9, 1.9, 2.3, 0.6), Material(color="#d9917a", roughness=0.9)
+    arcade = scene.add(None, transform=_at((-2.2, 0, -4.2), turn_degrees=52), name="arcade")
+    for index in range(-2, 9):
+        scene.add(bay, plaster, _at((2.6 * index, 0, 0)), parent=arcade)
+
+
+def _add_still_life(scene: Scene) -> None:
+    white = Material(color=(1, 1, 1), color_texture=marble((0.82, 0.79, 0.75), (0.3, 0.3, 0.34), 11), roughness=0.3)
+    gold = Material(color=(1.0, 0.72, 0.3), metallic=1, roughness=0.24)
+    for step, radius in enumerate((1.5, 1.15)):
+        scene.add(shapes.cylinder(radius, 0.16, segments=128), white, _at((0.7, 0.08 + 0.16 * step, 0)), name="step")
+    scene.add(_knot(0.85, 0.19), gold, _at((0.7, 1.22, 0), turn_degrees=-14), name="knot")
+
+    halo = Material(color=(0, 0, 0), emission=(9.0, 5.0, 2.2))
+    ring = shapes.torus(1.42, 0.022, segments=192, tube_segments=12)
+    scene.add(ring, halo, _at((0.72, 1.6, -0.9), tilt_degrees=90), name="halo")
+    scene.add(PointLight(position=(0.7, 1.4, -0.9), color=(1.0, 0.6, 0.3), intensity=3))
+
+    scene.add(shapes.cylinder(0.36, 0.95), Material(color="#1f7a80", roughness=0.45), _at((3.0, 0.475, -0.3)))
+    scene.add(shapes.sphere(0.33), white, _at((3.0, 1.28, -0.3), tilt_degrees=20))
+    scene.add(shapes.box(0.6), Material(color="#f0b040"), _at((-2.3, 0.3, 0.2), turn_degrees=35))
+    balls = [
+        (-1.35, 1.3, 0.46, Material(color="#d8382a", roughness=0.15)),
+        (2.2, 1.7, 0.3, Material(color=(0.95, 0.95, 0.95), metallic=1, roughness=0.06)),
+        (-0.45, 2.2, 0.15, gold),
+    ]
+    for x, z, radius, material in balls:
+        scene.add(shapes.sphere(radius, segments=96), material, _at((x, radius, z)))
+
+
+def showcase(*, width: int = 1280, height: int = 720) -> SetUp:
+    """The built-in scene, with a camera of this size in pixels and the settings that show it at its best."""
+    scene = Scene(environment=dusk_sky(TOWARD_SUN))
+    scene.add(DirectionalLight(direction=np.negative(TOWARD_SUN), color=(1.0, 0.72, 0.48), intensity=4, shadows=True))
+    _add_floor(scene)
+    _add_arcade(scene)
+    _add_still_life(scene)
+    camera = Camera.look_at((0, 1.25, 8.6), (0.2, 1.0, 0), fov_y_degrees=33, width=width, height=height)
+    return scene, camera, {"ssr": True, "ssao": True, "bloom": True, "tonemap": "neutral", "antialias": 4}
