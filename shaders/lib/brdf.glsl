@@ -33,6 +33,6 @@ vec3 gb_reflectance(gb_Point p, vec3 light) {
     float across2 = dot(across, across), length2 = max(across2 + along * along, 1e-20);
     vec3 fresnel = gb_fresnel(p.specular, 0.5 * sqrt(length2));
     float denominator = gb_ggx_denominator(across2 / length2, alpha2) * gb_smith_denominator(nl, abs(signed_nv), alpha2);
-    float specular = along > 0.0 ? 0.5 * alpha2 / max(denominator, 1e-30) : 0.0;
+    float specular = mix(0.0, 0.5 * alpha2 / max(denominator, 1e-30), along > 0.0);
     return (p.diffuse + fresnel * (specular - p.diffuse)) * (nl * (1.0 / GB_PI));
 }

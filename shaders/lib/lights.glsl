@@ -35,9 +35,9 @@ vec3 gb_reflected(gb_Point p, Light light) { return gb_reflectance(p, light.dire
 #if defined(GB_SCREEN_SHADOW) && !defined(GB_VERTEX_STAGE)
 uniform sampler2D gb_shadow_buffer;
 #define GB_SHADOW(slot, lookup) \
-    (!p.receives_shadows ? 1.0 : slot == 0 ? texelFetch(gb_shadow_buffer, p.pixel, 0).x : GB_MAPPED_SHADOW(slot, lookup, p.relative))
+    mix(1.0, slot == 0 ? texelFetch(gb_shadow_buffer, p.pixel, 0).x : GB_MAPPED_SHADOW(slot, lookup, p.relative), p.receives_shadows)
 #else
-#define GB_SHADOW(slot, lookup) (p.receives_shadows ? GB_MAPPED_SHADOW(slot, lookup, p.relative) : 1.0)
+#define GB_SHADOW(slot, lookup) mix(1.0, GB_MAPPED_SHADOW(slot, lookup, p.relative), p.receives_shadows)
 #endif
 
 #ifdef GB_TILED_LIGHTS

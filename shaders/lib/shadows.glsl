@@ -31,7 +31,7 @@ float gb_receiver_bias(vec3 relative, float texel_size) {
 
 void gb_prefer_cascade(gb_Shadow s, int i, vec2 p, inout vec4 best) {
     vec2 uv = p * s.cascades[i].xy + s.cascades[i].zw, offset = abs(uv - 0.5);
-    best = max(offset.x, offset.y) < 0.5 - 2.0 * s.texel ? vec4(uv, i, s.cascades[i].x) : best;
+    best = mix(best, vec4(uv, i, s.cascades[i].x), bvec4(max(offset.x, offset.y) < 0.5 - 2.0 * s.texel));
 }
 
 // Outside every cascade, the coarsest one's free border says "lit".

@@ -32,22 +32,21 @@ vec3 gb_pixel_ray(vec2 pixel) {
 }
 
 vec3 gb_relative_position(vec2 pixel, float depth) {
-    vec3 ray = gb_pixel_ray(pixel);
-    return gb_orthographic > 0.0 ? ray + gb_camera_forward * depth : ray * depth;
+    return gb_pixel_ray(pixel) * mix(depth, 1.0, gb_orthographic > 0.0) + gb_camera_forward * (gb_orthographic * depth);
 }
 
 // The unit vector from a point to the eye.
 vec3 gb_towards_eye(vec3 relative) {
-    return gb_orthographic > 0.0 ? -gb_camera_forward : -gb_normalize(relative);
+    return -gb_normalize(mix(relative, gb_camera_forward, bvec3(gb_orthographic > 0.0)));
 }
 
 float gb_ray_distance(vec3 relative, float depth) {
-    return gb_orthographic > 0.0 ? depth : length(relative);
+    return mix(length(relative), depth, gb_orthographic > 0.0);
 }
 
 // How wide a pixel is at a depth.
 float gb_footprint(float depth) {
-    return gb_pixel_size * (gb_orthographic > 0.0 ? 1.0 : depth);
+    return gb_pixel_size * mix(depth, 1.0, gb_orthographic > 0.0);
 }
 
 // A relative position as (u, v, depth), with uv from the top left.

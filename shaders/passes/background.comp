@@ -1,3 +1,4 @@
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/frame.glsl"
 #include "lib/kernel.glsl"
 

@@ -1,3 +1,4 @@
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/gbuffer.glsl"
 #include "lib/indirect.glsl"
 #include "lib/kernel.glsl"
@@ -10,9 +11,9 @@ void gb_pixel(ivec2 pixel) {
     float raw_depth = gb_load_raw_depth(pixel);
     gb_Stored stored = gb_load(pixel);
     gb_Point p = gb_stored_point(stored, pixel, gb_relative_position(vec2(pixel) + 0.5, gb_linear_depth(raw_depth)));
-    vec4 hdr = raw_depth > 0.0 ? vec4(stored.emission, 1.0) : vec4(gb_background(pixel), 0.0);
-    if (raw_depth > 0.0 && (stored.stencil & GB_STENCIL_LIT) != 0u)
-        hdr.rgb += gb_direct_light(p) + gb_indirect_diffuse(p) + gb_indirect_specular(p);
+    vec4 hdr = mix(vec4(gb_background(pixel), 0.0), vec4(stored.emission, 1.0), bvec4(raw_depth > 0.0));
+    vec3 light = gb_direct_light(p) + gb_indirect_diffuse(p) + gb_indirect_specular(p);
+    hdr.rgb += mix(vec3(0.0), light, bvec3(raw_depth > 0.0 && (stored.stencil & GB_STENCIL_LIT) != 0u));
 #ifdef GB_WRITES_HDR
     imageStore(gb_hdr_buffer, pixel, hdr);
 #endif

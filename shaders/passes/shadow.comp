@@ -1,3 +1,4 @@
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/gbuffer.glsl"
 #include "lib/kernel.glsl"
 #include "lib/shadows.glsl"
@@ -11,9 +12,11 @@ float shadow_at(ivec2 pixel) {
 #ifdef GB_SOME_UNSHADOWED
     receives = receives && (gb_load(pixel).stencil & GB_STENCIL_UNSHADOWED) == 0u;
 #endif
-    if (receives) return GB_MAPPED_SHADOW(0, GB_LOOKUP, gb_relative_position(vec2(pixel) + 0.5, gb_linear_depth(raw_depth)));
-#endif
+    float shadow = GB_MAPPED_SHADOW(0, GB_LOOKUP, gb_relative_position(vec2(pixel) + 0.5, gb_linear_depth(raw_depth)));
+    return mix(1.0, shadow, receives);
+#else
     return 1.0;
+#endif
 }
 
 void gb_pixel(ivec2 pixel) { imageStore(gb_destination, pixel, vec4(shadow_at(pixel))); }
