@@ -1,6 +1,9 @@
 import os
+import signal
 import subprocess
 import sys
+import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -100,3 +103,16 @@ def test_the_built_in_demo_is_a_well_exposed_picture():
     assert main(["demo"]) == 0
     picture = np.array(Image.open("demo-output/showcase.png"))
     assert 50 < picture.mean() < 200 and picture.std() > 30
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+def test_stopping_the_command_stops_its_workers(stop, status):
+    command = [sys.executable, "-m", "gbuffer", "render", "square.obj", "--views", "2000", "--workers", "2"]
+    restore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=restore_ctrl_c) as process:
+        while process.poll() is None and not os.path.exists("renders/00000/frame.json"):
+            time.sleep(0.05)
+        process.send_signal(stop)
+        _, errors = process.communicate(timeout=120)  # returns once no worker holds the pipe
+    assert process.returncode == status
+    assert "Traceback" not in errors and not os.path.exists("renders/transforms.json")

@@ -3,14 +3,12 @@
 import argparse
 import ast
 import inspect
-import multiprocessing
-from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import gbuffer as gb
-from gbuffer.cli import views
+from gbuffer.cli import views, workers
 from gbuffer.dataset import render_dataset
 from gbuffer.storage.array_files import FORMATS
 
@@ -55,29 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--environment", type=Path, metavar="FILE", help="an equirectangular image that lights the scene")
     add("--set", type=_setting, nargs="+", action="extend", default=[], metavar="NAME=VALUE", dest="settings",
         help="render settings, such as: ssao antialias=4 tonemap=aces 'background=#ffffff'")  # fmt: skip
-
-    group = parser.add_argument_group("where to render")
-    group.add_argument("--device", default="auto", help="auto, gpu, cpu or cuda:N (default: %(default)s)")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("--workers", type=int, default=1, metavar="N", help="processes on this machine, spread over its GPUs")
-    add("--scheduler", metavar="ADDRESS", help="a Dask scheduler whose workers all see DIR at the same path")
-
-
-def _executor(arguments: argparse.Namespace, stack: ExitStack) -> Executor | None:
-    if arguments.scheduler:
-        try:
-            from distributed import Client
-        except ImportError as error:
-            raise ImportError('--scheduler needs Dask: pip install "gbuffer[dask]"') from error
-        client: Any = Client
-        executor: Executor = stack.enter_context(client(arguments.scheduler))
-        return executor
-    if arguments.workers < 1:
-        raise ValueError("--workers must be 1 or more")
-    if arguments.workers == 1:
-        return None
-    # A forked process could not use the driver if this one had started it.
-    return stack.enter_context(ProcessPoolExecutor(arguments.workers, multiprocessing.get_context("spawn")))
+    workers.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -98,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
             cameras,
             arguments.out,
             outputs="all" if outputs == ["all"] else outputs,
-            executor=_executor(arguments, stack),
+            executor=stack.enter_context(workers.executor(arguments)),
             device=arguments.device,
             format=arguments.format,
             resume=arguments.resume,
