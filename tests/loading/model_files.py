@@ -4,16 +4,11 @@ import base64
 import io
 import json
 import struct
-from pathlib import Path
 
 import numpy as np
-import pytest
 from PIL import Image
 
 import gbuffer as gb
-
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
-needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public sample models are not beside the project")
 
 SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], np.float32)
 SQUARE_FACES = np.array([[0, 1, 2], [0, 2, 3]], np.uint16)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 
 import gbuffer as gb
-from loading.model_files import SQUARE, SQUARE_FACES, SQUARE_NORMALS, Gltf, dielectric, front_view
+from loading.model_files import SQUARE, SQUARE_NORMALS, Gltf, dielectric, front_view
 
 BOTH_SIDES = dielectric() | {"doubleSided": True}
 
@@ -22,11 +22,11 @@ def turn(degrees, axis="z"):
 
 def assert_posed(scene, expected, time=0.0):
     """The square's vertices are at `expected`, in every pixel that shows it."""
-    frame = front_view(scene, ("position", "barycentric", "triangle_id", "mask"), size=48, view_height=12, time=time)
+    frame = front_view(scene, ("position", "uv", "mask"), size=48, view_height=12, time=time)
     assert frame.mask.sum() > 20
-    corners = np.asarray(expected)[SQUARE_FACES[frame.triangle_id[frame.mask]]]
-    rebuilt = np.einsum("nc,ncx->nx", frame.barycentric[frame.mask], corners)
-    assert_allclose(frame.position[frame.mask], rebuilt, atol=5e-3)
+    s, t = frame.uv[frame.mask, 0], 1 - frame.uv[frame.mask, 1]
+    weights = np.column_stack([1 - np.maximum(s, t), (s - t).clip(0), np.minimum(s, t), (t - s).clip(0)])
+    assert_allclose(frame.position[frame.mask], weights @ expected, atol=5e-3)
 
 
 @pytest.mark.parametrize(

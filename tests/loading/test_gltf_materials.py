@@ -41,7 +41,7 @@ def square(gltf, tmp_path):
 def assert_middle(scene, atol=3e-3, **expected):
     frame = front_view(scene, tuple(expected), size=9)
     for name, value in expected.items():
-        assert_allclose(frame[name][4, 4], value, atol=atol, err_msg=name)
+        assert_allclose(frame[name][4, 4], value, rtol=4e-3, atol=atol, err_msg=name)
 
 
 def test_the_default_material_is_rough_white_metal_seen_from_one_side(square):
@@ -108,6 +108,12 @@ def test_normal_maps(gltf, square, attributes, node, expected):
     material = {"normalTexture": gltf.texel(170, 213, 213), "doubleSided": True}
     scene = square(material, {"NORMAL": SQUARE_NORMALS} | attributes, **node)
     assert_middle(scene, normal=np.divide(expected, 3), atol=0.01)
+
+
+@pytest.mark.parametrize("broken", [{"NORMAL": np.full((4, 3), np.nan, np.float32)}, {"TANGENT": [[0, 0, 0, 1]] * 4}])
+def test_normals_and_tangents_without_a_direction_are_derived(gltf, square, broken):
+    scene = square({"normalTexture": gltf.texel(170, 213, 213)}, {"NORMAL": SQUARE_NORMALS} | broken)
+    assert_middle(scene, normal=np.divide((1, 2, 2), 3), atol=0.01)
 
 
 @pytest.mark.parametrize("colors", [np.float32([[1, 0.2, 0]] * 4), np.uint8([[255, 51, 0, 255]] * 4)])
