@@ -167,4 +167,8 @@ typedef struct {
 bool gb_render(gb_renderer *renderer, const gb_job *job, const gb_object *camera, void *const *destinations,
                const gb_host *host, gb_frame_facts *facts);
 
+// Blurs an (H, W) or (H, W, 1 to 4) array of float32 or uint8 into `result`, which has the same layout. `sigma` is in
+// pixels, and `method` is "gaussian", "box", "mip" or "kawase".
+bool gb_blur_array(gb_renderer *renderer, const gb_array *image, double sigma, const char *method, void *result);
+
 #endif
