@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from helpers import byte_difference, place, same_bits
 from scipy import ndimage
 
 import gbuffer as gb
+from helpers import byte_difference, place, same_bits
 
 METHODS = ("gaussian", "box", "mip", "kawase")
 SIGMAS = (0.5, 1, 1.7, 2.3, 2.4, 3.3, 5.3, 8, 10.7, 16, 32, 64)
