@@ -236,9 +236,9 @@ def test_texture_transform():
     for x, channels in ((-1.45, [0, 1, 0]), (-0.35, [0, 0, 1]), (0.75, [0, 1, 1])):
         assert_array_equal(view.at("albedo", x, 0.9) > 0.2, channels)
     for name, left in (("Rotation", -1.6), ("Scale", -0.5), ("All", 0.6)):
-        rows, columns = np.nonzero(view.box("albedo", left, -1.05, left + 1, -0.05).max(axis=-1) < 0.05)
+        rows, columns = np.nonzero(view.box("albedo", left + 0.02, -1.03, left + 0.98, -0.07).max(axis=-1) < 0.05)
         marker = named(scene, f"{name} - Correct")
-        goal = view.camera.project(marker.world_transform[:3, 3]) - view.camera.project([left, -0.05, 0])
+        goal = view.camera.project(marker.world_transform[:3, 3]) - view.camera.project([left + 0.02, -0.07, 0])
         tip = np.argmax(rows + columns)
         assert np.hypot(columns[tip] - goal[0], rows[tip] - goal[1]) < 30  # the other markers are 70 pixels away
 

@@ -54,7 +54,8 @@ def face_areas(positions: Array, faces: Array) -> Array:
 
 def unit(vectors: Array) -> Array:
     """`vectors` at length 1. One that has no direction becomes zero."""
-    return finite(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    with np.errstate(all="ignore"):
+        return finite(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
 def usable_normals(normals: Array) -> Array:
