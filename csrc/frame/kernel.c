@@ -16,6 +16,8 @@ void gb_run_kernel(gb_frame *frame, const gb_kernel *kernel) {
         gb_program_use(program);
         gb_feed(program, kernel->bindings);
     }
-    gb_feed(program, (gb_binding[]){{"gb_grid", .numbers = {width, height ? height : 1}}, {0}});
+    gb_feed(program, (gb_binding[]){{"gb_grid", .numbers = {width, height ? height : 1}},
+                                    {"gb_grid_start", .numbers = {kernel->left, kernel->top}},
+                                    {0}});
     gb_dispatch(program, width, height, kernel->depth);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *defines[3];   // besides the frame's own
     int width, height, depth; // of the grid; with no width, the frame's size
     gb_binding bindings[12];  // besides the frame's buffers and published bindings; leave the last one empty
+    int left, top;            // the grid's first pixel
 } gb_kernel;
 
 // Without a frame, the kernel needs a size and sees only its own bindings.

@@ -69,6 +69,13 @@ bool gb_material_is_transparent(const gb_material *material) {
     return material->transmission > 0 || gb_material_alpha_mode(material) >= GB_ALPHA_BLEND;
 }
 
+bool gb_material_is_plain_dielectric(const gb_material *material) {
+    gb_vec3 tint = material->specular_tint;
+    return material->metallic == 0 && isnan(material->specular.x) && material->ior == 1.5 &&
+           material->specular_factor == 1 && tint.x == 1 && tint.y == 1 && tint.z == 1 &&
+           !material->textures[GB_SLOT_SPECULAR_FACTOR] && !material->textures[GB_SLOT_SPECULAR_TINT];
+}
+
 bool gb_material_has_extras(const gb_material *material) {
     return material->unlit || gb_length(material->emission) > 0 || material->occlusion != 1 ||
            material->textures[GB_SLOT_OCCLUSION] || material->textures[GB_SLOT_LIGHTMAP] ||

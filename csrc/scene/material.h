@@ -49,6 +49,8 @@ extern const gb_class gb_material_class;
 gb_alpha_mode gb_material_alpha_mode(const gb_material *material);
 // Whether it is drawn after the opaque scene, back to front.
 bool gb_material_is_transparent(const gb_material *material);
+// Whether it is no metal, and has the default F0 of 0.04 everywhere.
+bool gb_material_is_plain_dielectric(const gb_material *material);
 // Whether it may have emitted light or occlusion, which most surfaces need no storage for.
 bool gb_material_has_extras(const gb_material *material);
 

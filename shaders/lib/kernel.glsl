@@ -8,15 +8,15 @@
 #endif
 layout(GB_GROUP_SIZE) in;
 
-uniform ivec2 gb_grid;
+uniform ivec2 gb_grid, gb_grid_start;
 
 void gb_pixel(ivec2 pixel);
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
 #ifdef GB_MAY_REPEAT_PIXELS
-    gb_pixel(min(pixel, gb_grid - 1));
+    gb_pixel(gb_grid_start + min(pixel, gb_grid - 1));
 #else
-    if (all(lessThan(pixel, gb_grid))) gb_pixel(pixel);
+    if (all(lessThan(pixel, gb_grid))) gb_pixel(gb_grid_start + pixel);
 #endif
 }
