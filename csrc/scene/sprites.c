@@ -2,6 +2,19 @@
 
 #include "base/error.h"
 
+// Spheres reach past the hull of their centres.
+static void enclose_spheres(gb_sprites *spheres) {
+    gb_box box = GB_EMPTY_BOX;
+    for (size_t i = 0; i < gb_rows(spheres->positions); i++) {
+        double center[3], radius = gb_sprite_radius(spheres, i);
+        gb_array_read(&spheres->positions->array, 3 * i, 3, center);
+        gb_vec3 reach = {radius, radius, radius};
+        box = gb_box_add(gb_box_add(box, gb_sub(gb_vec3_at(center), reach)), gb_add(gb_vec3_at(center), reach));
+    }
+    spheres->geometry.bounds = box;
+    spheres->geometry.points = NULL;
+}
+
 static bool settle(gb_object *object) {
     gb_sprites *sprites = (gb_sprites *)object;
     const char *name = object->class->fields[0].name;
@@ -12,6 +25,7 @@ static bool settle(gb_object *object) {
         return false;
     gb_geometry *geometry = &sprites->geometry;
     gb_geometry_enclose(geometry, sprites->positions);
+    if (sprites->radii) enclose_spheres(sprites);
     geometry->primitive_count = count;
     geometry->pixel_margin = sprites->size;
     return true;

@@ -1,0 +1,31 @@
+// A square for each point, at the point's depth.
+#include "geometry/sprite.glsl"
+#include "geometry/sprite_varyings.glsl"
+
+out GB_SPRITE_VARYINGS gb_out;
+
+void main() {
+#ifdef GB_SINGLE_PIXEL
+    int index = gl_VertexID / 3, corner = gl_VertexID % 3;
+#else
+    int index = gl_VertexID / 6;
+#endif
+    gb_Anchor point = gb_read_anchor(index);
+    vec4 clip = gb_sprite_clip(point.relative);
+    vec2 center = gb_snapped_pixel(clip);
+#ifdef GB_SINGLE_PIXEL
+    // One small triangle around the pixel's centre costs half as much as a quad.
+    vec2 uv = vec2(0.5), pixel = ceil(center) - 0.75 + 0.75 * vec2(corner & 1, corner >> 1);
+#else
+    vec2 uv = gb_quad_corner(gl_VertexID), pixel = center + (uv - 0.5) * gb_sprite_size;
+#endif
+    bool is_seen = clip.w > 0.0 && all(lessThan(abs(center - 0.5 * gb_resolution), 0.5 * gb_resolution + gb_sprite_size));
+    gl_Position = is_seen ? vec4(gb_pixel_to_ndc(pixel), clip.z / clip.w, 1.0) : GB_NOWHERE;
+    gb_out.local_position = point.local_position;
+    gb_out.color = point.color;
+    gb_out.u = uv.x;
+    gb_out.v = uv.y;
+    gb_out.normal = -gb_camera_forward;
+    gb_out.ids = ivec3(index, gb_ids);
+    gb_light_vertex(point.relative, -gb_camera_forward);
+}
