@@ -67,5 +67,7 @@ void main() {
     gb_out.uv2 = v.uv2;
     gb_out.face_normal = gb_instance_normal(intBitsToFloat(face.xyz));
     gb_out.ids = ivec3(face.w, gb_ids);
+#ifndef GB_GEOMETRY_HOOK
     gb_light_vertex(relative, normal);
+#endif
 }

@@ -25,26 +25,26 @@ vec2 gb_transform_uv(int slot, vec2 uv) {
 #endif
 
 // The tangent runs along u. The bitangent runs up the image, which is against v.
-void gb_tangent_frame(gb_Hit hit, vec3 relative, vec2 uv, out vec3 tangent, out vec3 bitangent) {
+void gb_find_tangents(gb_Hit hit, vec3 relative, vec2 uv, out vec3 tangent, out vec3 bitangent) {
     vec3 right = dFdx(relative), down = dFdy(relative);
     vec2 uv_right = dFdx(uv), uv_down = dFdy(uv);
     float orientation = sign(uv_right.x * uv_down.y - uv_right.y * uv_down.x);
     vec3 along_u = (right * uv_down.y - down * uv_right.y) * orientation, along_v = (down * uv_right.x - right * uv_down.x) * orientation;
     bool is_given = dot(hit.tangent.xyz, hit.tangent.xyz) > 0.0;
-    tangent = is_given ? hit.tangent.xyz : along_u;
-    tangent = gb_normalize(tangent - hit.normal * dot(hit.normal, tangent));
-    bitangent = cross(hit.normal, tangent);
+    mat3 frame = gb_tangent_frame(hit.normal, vec4(gb_normalize(is_given ? hit.tangent.xyz : along_u), 1.0));
+    tangent = frame[0];
+    bitangent = frame[1];
     if (is_given ? hit.tangent.w < 0.0 : dot(bitangent, along_v) > 0.0) bitangent = -bitangent;
 }
 
 void gb_orient(inout Surface s, gb_Hit hit, vec3 relative) {
     float side = hit.front_facing ? 1.0 : -1.0;
 #ifdef GB_NORMAL_UV
-    gb_tangent_frame(hit, relative, GB_NORMAL_UV, s.tangent, s.bitangent);
+    gb_find_tangents(hit, relative, GB_NORMAL_UV, s.tangent, s.bitangent);
     vec3 bump = (texture(gb_normal_texture, GB_NORMAL_UV).xyz * 2.0 - 1.0) * vec3(vec2(gb_material.normal_scale), 1.0);
     s.normal = gb_normalize(mat3(s.tangent, s.bitangent, hit.normal) * bump) * side;
 #else
-    gb_tangent_frame(hit, relative, s.uv, s.tangent, s.bitangent);
+    gb_find_tangents(hit, relative, s.uv, s.tangent, s.bitangent);
     s.normal = hit.normal * side;
 #endif
     s.tangent *= side;
@@ -96,6 +96,10 @@ void gb_apply_material(inout Surface s) {
     s.color = color.rgb;
     s.alpha = color.a;
     gb_apply_specular(s);
+#ifdef GB_PLAIN_DIELECTRIC // the commonest material; constants spare llvmpipe five reads for each lane
+    s.metallic = 0.0;
+    s.specular = vec3(0.04);
+#endif
 }
 
 #ifdef GB_SURFACE_HOOK
