@@ -13,8 +13,9 @@ def radiance(material, **settings):
 
 
 def test_uniforms_of_each_type_change_between_renders():
-    declarations = """uniform float f; uniform int i; uniform uint u; uniform bool b; uniform vec2 v2; uniform ivec3 i3;
-    uniform vec4 v4; uniform mat2 m2; uniform mat3 m3; uniform mat4 m4; uniform float list[3]; uniform vec3 points[2];"""
+    declarations = """
+    uniform float f; uniform int i; uniform uint u; uniform bool b; uniform vec2 v2; uniform ivec3 i3; uniform vec4 v4;
+    uniform mat2 m2; uniform mat3 m3; uniform mat4 m4; uniform float list[3]; uniform vec3 points[2];"""
     expression = """f + i + u + float(b) + v2.y + i3.z + v4.w + list[2] + points[1].x,
     (m2 * vec2(1, 0)).y + (m3 * vec3(0, 0, 1)).x, (m4 * vec4(0, 0, 0, 1)).y"""
     material = showing(expression, declarations)

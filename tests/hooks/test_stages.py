@@ -123,7 +123,9 @@ def test_the_geometry_stage_emits_more_triangles():
 def test_the_geometry_stage_emits_points_and_lines(pipeline):
     triangle = gb.Mesh(np.array([(-1, -1, 0), (2, -1, 0), (-1, 2, 0)]) * 0.75 + (1 / 32, 1 / 32, 0), [(0, 1, 2)])
     points = """layout(points, max_vertices = 1) out;
-    void geometry(Corner c[3]) { c[0].position = (c[0].position + c[1].position + c[2].position) / 3.0; gb_emit(c[0]); }"""
+    void geometry(Corner c[3]) {
+        c[0].position = (c[0].position + c[1].position + c[2].position) / 3.0; gb_emit(c[0]);
+    }"""
     lines = "layout(line_strip, max_vertices = 2) out;\nvoid geometry(Corner c[3]) { gb_emit(c[0]); gb_emit(c[1]); }"
     outputs = ("mask", "depth", "normal", "hdr")
     dot, edge = (
@@ -145,7 +147,9 @@ def test_values_pass_from_stage_to_stage():
         "flat in vec3 total;",
         vertex="out vec3 own;\nvoid vertex(inout Vertex v) { own = v.position + 2.0; }",
         geometry="""in vec3 own[]; flat out vec3 total;
-        void geometry(Corner c[3]) { for (int i = 0; i < 3; i++) { total = own[0] + own[1] + own[2]; gb_emit(c[i]); } }""",
+        void geometry(Corner c[3]) {
+            for (int i = 0; i < 3; i++) { total = own[0] + own[1] + own[2]; gb_emit(c[i]); }
+        }""",
     )
     frame = gb.render(scene_of(material), FRONT, ("hdr", "triangle_id"))
     assert np.allclose(frame.hdr[frame.triangle_id == 0], (7, 5, 6))
@@ -191,7 +195,9 @@ def test_outputs_do_not_depend_on_one_another():
 LAMBERT = "max(0.0, dot(normal, gb_main_light_direction)) * gb_main_light_color"
 PER_VERTEX = {
     "vertex": f"""out vec3 light;
-    void vertex(inout Vertex v) {{ vec3 normal = normalize(gb_normal_matrix * v.normal); light = {LAMBERT} + gb_sh(normal); }}""",
+    void vertex(inout Vertex v) {{
+        vec3 normal = normalize(gb_normal_matrix * v.normal); light = {LAMBERT} + gb_sh(normal);
+    }}""",
     "surface": "in vec3 light;\nvoid surface(inout Surface s) { s.color = 0.5 * light; }",
 }
 PER_PIXEL = {
