@@ -172,18 +172,19 @@ WRITERS: dict[str, Callable[[int], bytes]] = {
 
 
 def growth(millions: list[float]) -> str:
-    """The table of one load's seconds and peak memory, at each size."""
+    """The table of seconds and peak memory at each size: to load, and to load and draw."""
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for name, writer in WRITERS.items():
-            rows.append([name])
+            rows += [[f"{name}, load"], [f"{name}, first image"]]
             for size in millions:
                 path = Path(folder, name)
                 path.write_bytes(writer(round(size * 1e6)))
-                seconds, megabytes = measure(load_only, path)
-                rows[-1].append(f"{number(seconds)} s, {megabytes:.0f} MB")
+                for row, task in zip(rows[-2:], (load_only, first_image), strict=True):
+                    seconds, megabytes = measure(task, path)
+                    row.append(f"{number(seconds)} s, {megabytes:.0f} MB")
                 path.unlink()
-    return table(["Import and load", *(f"{size:g} million" for size in millions)], rows)
+    return table(["Generated file", *(f"{size:g} million" for size in millions)], rows)
 
 
 def main() -> None:

@@ -184,6 +184,13 @@ def test_a_material_wins_over_vertex_colours_that_are_all_alike(with_mtl):
     assert_allclose(front_view(with_mtl("Kd 1 0 0", "0.75 0.75 0.75"), ("albedo",)).albedo[9, 9], (1, 0, 0), atol=2e-3)
 
 
+@pytest.mark.parametrize(("statement", "expected"), [("Kd 0 0 0", [[BLUE] * 2] * 2), ("map_Kd a b.png", QUADRANTS)])
+def test_varied_vertex_colours_win_over_a_plain_material_only(tmp_path, load, statement, expected):
+    write(tmp_path / "a.mtl", f"newmtl a\n{statement}")
+    scene = load("a.obj", "mtllib a.mtl\nusemtl a\n" + obj("0 0 1") + "v 0 0 0 1 0 0")
+    assert_array_equal(quadrant_colors(scene), expected)
+
+
 def test_an_undefined_material_and_a_bad_number_warn(tmp_path, load):
     write(tmp_path / "a.mtl", "newmtl a\nKd 0,5 0,5 0,5\n")
     with pytest.warns(UserWarning, match=r"line 2: '0,5|'b' is in none") as caught:

@@ -81,7 +81,7 @@ class Library:
                 self._read_named(name)
 
     def material(self, name: bytes, *, vertex_colors: bool = False) -> Material | None:
-        """The material that `usemtl` names, if it is defined. Vertex colours replace its diffuse colour."""
+        """The material that `usemtl` names, if it is defined. Vertex colours replace an untextured diffuse colour."""
         name = _clean(name)
         if name not in self._definitions:
             if name and name != b"(null)" and self._files and self._complete:
@@ -133,7 +133,7 @@ class Library:
         roughness, metallic = maps.get("map_pr"), maps.get("map_pm")
         return Material(
             name=name,
-            color=(1, 1, 1) if vertex_colors else color,
+            color=(1, 1, 1) if vertex_colors and not (maps.get("map_kd") or maps.get("map_d")) else color,
             roughness=1 if roughness else definition.roughness(),
             metallic=1 if metallic else definition.fraction("pm", 0),
             metallic_roughness_texture=merge_channels(None, {1: roughness, 2: metallic}),

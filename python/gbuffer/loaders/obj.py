@@ -62,11 +62,12 @@ class _Builder:
             surface = surface.smoothed(smoothing[states], surface.faces)
         colored = surface.with_colors(self._colors)
         # Exporters that write colours for every vertex fill in one grey where a material is meant to show.
+        # Beside a texture, they are a coarse copy of it.
         plain = self._colors is None or is_uniform(self._colors)
         for triangles in parts:
             part = self._part_of_state[states[triangles[0]]]
             material = self._library.material(self._materials[part], vertex_colors=not plain)
-            mesh = (surface if material and plain else colored).part(triangles).mesh(smooth)
+            mesh = (surface if material and (plain or material.color_texture) else colored).part(triangles).mesh(smooth)
             self._scene.add(mesh, material or colored.plain_material(), name=self._names[part])
 
     def _normals(self, index: Array) -> Attribute:
