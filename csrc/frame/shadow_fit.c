@@ -9,6 +9,8 @@ static const double BORDER = 3;
 static const double COARSE_PIXELS = 2.5, NOTICEABLE_SHARE = 0.02;
 // ...if it is this many times as sharp.
 static const double WORTHWHILE_GAIN = 2;
+// Finer cascades are redrawn as the view moves, so they fill only this much of a side. lib/shadows.glsl repeats it.
+static const double FINE_SHARE = 0.5;
 // Spot lights wider than 60° get the six faces of a point light.
 static const double WIDEST_SPOT_COSINE = 0.499;
 
@@ -99,8 +101,8 @@ static size_t keep_samples(gb_shadow_sample *samples, size_t count, gb_box box, 
 static gb_box snapped_box(const gb_shadow_sample *samples, size_t count, gb_box whole) {
     gb_box around = GB_EMPTY_BOX;
     for (size_t i = 0; i < count; i++) around = gb_box_add(around, samples[i].position);
-    double halvings = fmin(floor(log2(widest(whole) / (1.4 * widest(around)))), 24);
-    double half = widest(whole) * exp2(-halvings) / 2, step = half / 2;
+    double halvings = fmin(floor(2 * log2(widest(whole) / (1.25 * widest(around)))) / 2, 24);
+    double half = widest(whole) * exp2(-halvings) / 2, step = half / 4;
     double x = step * round(gb_box_center(around).x / step), y = step * round(gb_box_center(around).y / step);
     return (gb_box){{x - half, y - half, whole.low.z}, {x + half, y + half, whole.high.z}};
 }
@@ -113,15 +115,18 @@ static gb_shadow_views fit_cascades(const gb_snapshot *snapshot, const gb_placed
     gb_box whole = caster_box(snapshot, light, &to_light), box = whole;
     gb_shadow_views views = {{view_of_box(&axes, gb_box_center(whole), whole, resolution)}, 1};
     for (size_t i = 0; i < count; i++) samples[i].position = gb_transform_point(&to_light, samples[i].position);
-    double noticeable = fmax(NOTICEABLE_SHARE * (double)count, 1), finer_than = INFINITY;
+    double noticeable = fmax(NOTICEABLE_SHARE * (double)count, 1), finer_than = INFINITY,
+           texel = widest(whole) / resolution;
+    int fine_resolution = (int)(FINE_SHARE * resolution);
     while (views.count < light->source->cascades) {
-        finer_than = fmin(finer_than * 0.75, widest(box) / resolution / COARSE_PIXELS);
+        finer_than = fmin(finer_than * 0.75, texel / COARSE_PIXELS);
         count = keep_samples(samples, count, box, finer_than);
         if ((double)count < noticeable) break;
         gb_box finer = snapped_box(samples, count, whole);
-        if (widest(finer) * WORTHWHILE_GAIN > widest(box) * 1.001) continue;
+        if (widest(finer) / fine_resolution * WORTHWHILE_GAIN > texel * 1.001) continue;
         box = finer;
-        views.layers[views.count++] = view_of_box(&axes, gb_box_center(whole), box, resolution);
+        texel = widest(box) / fine_resolution;
+        views.layers[views.count++] = view_of_box(&axes, gb_box_center(whole), box, fine_resolution);
     }
     return views;
 }

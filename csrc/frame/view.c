@@ -72,7 +72,7 @@ static int clamped(double value, int limit) {
     return (int)fmin(fmax(value, 0), limit);
 }
 
-gb_rectangle gb_view_cover(const gb_view *view, gb_rectangle covered, gb_box box, double margin) {
+gb_rectangle gb_view_cover(const gb_view *view, gb_box box, double margin) {
     gb_vec3 corners[8];
     gb_box seen = GB_EMPTY_BOX;
     for (int i = 0; i < 8; i++)
@@ -88,10 +88,8 @@ gb_rectangle gb_view_cover(const gb_view *view, gb_rectangle covered, gb_box box
                 seen = gb_box_add(seen, gb_scale(gb_sub(other, gb_scale(corners[i], other.z / corners[i].z)), 1e100));
         }
     }
-    if (gb_box_is_empty(seen)) return covered;
+    if (gb_box_is_empty(seen)) return (gb_rectangle){0};
     int width = view->optics.width, height = view->optics.height;
-    return (gb_rectangle){clamped(fmin(covered.left, seen.low.x - margin), width),
-                          clamped(fmin(covered.top, seen.low.y - margin), height),
-                          clamped(fmax(covered.right, seen.high.x + margin), width),
-                          clamped(fmax(covered.bottom, seen.high.y + margin), height)};
+    return (gb_rectangle){clamped(seen.low.x - margin, width), clamped(seen.low.y - margin, height),
+                          clamped(seen.high.x + margin, width), clamped(seen.high.y + margin, height)};
 }

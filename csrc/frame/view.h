@@ -22,5 +22,5 @@ void gb_upload_view(gb_view *view);
 // False only if a box in the world is certainly outside the picture grown by `margin` pixels. The near plane is ignored
 // if `keep_near`.
 bool gb_view_may_see(const gb_view *view, gb_box box, double margin, bool keep_near);
-// Grows a rectangle to hold every pixel that a box in the world may cover, and `margin` more.
-gb_rectangle gb_view_cover(const gb_view *view, gb_rectangle covered, gb_box box, double margin);
+// Every pixel that a box in the world may cover, and `margin` more.
+gb_rectangle gb_view_cover(const gb_view *view, gb_box box, double margin);

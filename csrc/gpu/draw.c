@@ -65,7 +65,10 @@ void gb_draw_into(const gb_targets *targets) {
     if (!has_stencil(targets)) attach(GL_STENCIL_ATTACHMENT, NULL, 0);
     attach(has_stencil(targets) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT, targets->depth, targets->layer);
     glDrawBuffers(GB_MAX_TARGETS, buffers);
-    if (any) glViewport(0, 0, any->desc.width, any->desc.height);
+    if (targets->width)
+        glViewport(0, 0, targets->width, targets->height);
+    else if (any)
+        glViewport(0, 0, any->desc.width, any->desc.height);
 }
 
 // Clearing obeys the write masks.

@@ -10,6 +10,7 @@ typedef struct {
     const gb_image *colors[GB_MAX_TARGETS]; // by the shader's output location; all images have one size
     const gb_image *depth;
     int layer;
+    int width, height; // to draw into a corner only; 0 is all
 } gb_targets;
 
 // Depth is reversed, so nearer is greater.

@@ -11,18 +11,31 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
     return (gb_access){GB_GBUFFER | GB_ILLUMINATION | GB_BIT(GB_LIGHT_TILES) | gb_screen_lighting(frame), made, made};
 }
 
+enum { BANDS = 16 };
+
+// The columns of a band of rows.
+typedef struct {
+    int left, right;
+} extent;
+
+static int band_height(const gb_frame *frame) {
+    return (frame->view.optics.height + BANDS - 1) / BANDS;
+}
+
 // A software device lights empty pixels at full cost, so the kernel is kept to where the scene may be.
-static gb_rectangle covered_part(const gb_frame *frame) {
-    enum { MARGIN = 2 };
+static void find_covered(const gb_frame *frame, extent bands[BANDS]) {
+    enum { MARGIN = 2, FEW_PIXELS = 160 * 160 };
     const gb_snapshot *snapshot = frame->snapshot;
-    gb_rectangle whole = {0, 0, frame->view.optics.width, frame->view.optics.height},
-                 covered = {whole.right, whole.bottom, 0, 0};
-    if (!gb_gpu_is_software() || !frame->settings->fast_paths || frame->settings->commands.count) return whole;
-    for (const gb_item *item = snapshot->items; item < snapshot->items + snapshot->item_count; item++) {
-        if (!item->is_bounded) return whole;
-        covered = gb_view_cover(&frame->view, covered, item->bounds, item->geometry->pixel_margin + MARGIN);
+    int width = frame->view.optics.width, height = frame->view.optics.height;
+    bool everywhere = !gb_gpu_is_software() || !frame->settings->fast_paths || frame->settings->commands.count ||
+                      width * height < FEW_PIXELS;
+    for (int i = 0; i < BANDS; i++) bands[i] = everywhere ? (extent){0, width} : (extent){width, 0};
+    for (const gb_item *item = snapshot->items; !everywhere && item < snapshot->items + snapshot->item_count; item++) {
+        gb_rectangle part = {0, 0, width, height};
+        if (item->is_bounded) part = gb_view_cover(&frame->view, item->bounds, item->geometry->pixel_margin + MARGIN);
+        for (int i = part.top / band_height(frame); part.left < part.right && i * band_height(frame) < part.bottom; i++)
+            bands[i] = (extent){GB_MIN(bands[i].left, part.left), GB_MAX(bands[i].right, part.right)};
     }
-    return covered.left < covered.right && covered.top < covered.bottom ? covered : (gb_rectangle){0};
 }
 
 static void run_over(gb_frame *frame, gb_rectangle part, const char *defines, const char *more_defines) {
@@ -35,6 +48,21 @@ static void run_over(gb_frame *frame, gb_rectangle part, const char *defines, co
                                       .top = part.top});
 }
 
+// Neighbouring bands with the same columns are one dispatch.
+static void run_in_bands(gb_frame *frame, const char *outputs, const char *shading) {
+    static const char only_background[] = "#define GB_ONLY_BACKGROUND";
+    extent bands[BANDS];
+    find_covered(frame, bands);
+    for (int first = 0, end = 1; first < BANDS; first = end++) {
+        while (end < BANDS && bands[end].left == bands[first].left && bands[end].right == bands[first].right) end++;
+        int top = first * band_height(frame), bottom = GB_MIN(end * band_height(frame), frame->view.optics.height);
+        int left = bands[first].left, right = GB_MAX(bands[first].right, left);
+        run_over(frame, (gb_rectangle){left, top, right, bottom}, outputs, shading);
+        run_over(frame, (gb_rectangle){0, top, left, bottom}, outputs, only_background);
+        run_over(frame, (gb_rectangle){right, top, frame->view.optics.width, bottom}, outputs, only_background);
+    }
+}
+
 static void run(gb_frame *frame, GB_NO_DATA) {
     gb_text outputs = {0}, shading = {0};
     if (gb_wants(frame, GB_BIT(GB_HDR)) && gb_frame_image(frame, GB_HDR, GB_RGBA32F))
@@ -43,15 +71,7 @@ static void run(gb_frame *frame, GB_NO_DATA) {
         gb_text_format(&outputs, "#define GB_WRITES_COLOR\n%s", gb_tonemap_define(frame));
     gb_text_format(&shading, "%s", gb_text_chars(&frame->light_defines));
     gb_write_shading_defines(frame, true, &shading);
-    int width = frame->view.optics.width, height = frame->view.optics.height;
-    gb_rectangle lit = covered_part(frame);
-    gb_rectangle around[] = {{0, 0, width, lit.top},
-                             {0, lit.bottom, width, height},
-                             {0, lit.top, lit.left, lit.bottom},
-                             {lit.right, lit.top, width, lit.bottom}};
-    run_over(frame, lit, outputs.chars, shading.chars);
-    for (size_t i = 0; i < GB_COUNT(around); i++)
-        run_over(frame, around[i], outputs.chars, "#define GB_ONLY_BACKGROUND");
+    run_in_bands(frame, outputs.chars, shading.chars);
     gb_text_free(&outputs);
     gb_text_free(&shading);
 }

@@ -117,7 +117,8 @@ static void draw_layer(gb_frame *frame, const gb_placed_light *light, shadow_map
         list.items[count++] = list.items[i];
     }
     if (contents != maps->contents[layer]) {
-        gb_targets targets = {.depth = maps->image, .layer = layer};
+        gb_targets targets = {
+            .depth = maps->image, .layer = layer, .width = view.optics.width, .height = view.optics.height};
         gb_upload_view(&view);
         gb_draw_into(&targets);
         gb_clear_depth(&targets);

@@ -29,9 +29,10 @@ float gb_receiver_bias(vec3 relative, float texel_size) {
     return 0.5 * texel_size + 0.05 * gb_footprint(depth) + 4e-6 * abs(depth);
 }
 
+// The finer cascades fill the top left quarter of their layers.
 void gb_prefer_cascade(gb_Shadow s, int i, vec2 p, inout vec4 best) {
-    vec2 uv = p * s.cascades[i].xy + s.cascades[i].zw, offset = abs(uv - 0.5);
-    best = mix(best, vec4(uv, i, s.cascades[i].x), bvec4(max(offset.x, offset.y) < 0.5 - 2.0 * s.texel));
+    vec2 uv = p * s.cascades[i].xy + s.cascades[i].zw, offset = abs(uv - 0.25);
+    best = mix(best, vec4(uv, i, s.cascades[i].x), bvec4(max(offset.x, offset.y) < 0.25 - 2.5 * s.texel));
 }
 
 // Outside every cascade, the coarsest one's free border says "lit".
