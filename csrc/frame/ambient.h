@@ -2,11 +2,13 @@
 #pragma once
 
 #include "frame/frame.h"
-
-// The coefficients multiply 1, y, z, x, xy, yz, 3z² - 1, xz and x² - y² of a world normal.
-enum { GB_SH_COUNT = 9 };
+#include "math/harmonics.h"
 
 // Irradiance / pi from the ambient colour, the environment or the studio.
 void gb_ambient_sh(const gb_frame *frame, gb_vec3 sh[GB_SH_COUNT]);
 // Gives the frame the studio's lamps, which follow the camera.
 void gb_light_studio(gb_frame *frame);
+// The studio's lamps for a camera with this pose.
+void gb_studio_lamps(const gb_mat4 *pose, gb_placed_light lamps[GB_STUDIO_LIGHTS]);
+// Publishes the studio's surroundings for lib/indirect.glsl.
+void gb_publish_studio(gb_frame *frame);

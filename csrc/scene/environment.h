@@ -21,3 +21,18 @@ typedef struct {
 } gb_probe;
 
 extern const gb_class gb_environment_class, gb_probe_class;
+
+static inline bool gb_box_holds(gb_box box, gb_vec3 p) {
+    return p.x >= box.low.x && p.y >= box.low.y && p.z >= box.low.z && p.x <= box.high.x && p.y <= box.high.y &&
+           p.z <= box.high.z;
+}
+
+static inline double gb_box_volume(gb_box box) {
+    gb_vec3 size = gb_sub(box.high, box.low);
+    return size.x * size.y * size.z;
+}
+
+// From the image's axes to the world's.
+gb_mat4 gb_environment_turn(const gb_environment *environment);
+// The diffuse light of an equirectangular image, as GB_SH_COUNT harmonics. Free them; NULL on failure.
+gb_vec3 *gb_project_panorama(const gb_pixels *image);
