@@ -36,14 +36,14 @@ void gb_read_position(gb_reader *reader, void *destination) {
     if (depth) gb_positions_from_depth(optics_of(reader), depth, destination);
 }
 
-double gb_depth_scale(const gb_frame *frame) {
-    const gb_optics *optics = &frame->view.optics;
-    double scale = isfinite(optics->far) ? optics->far : gb_farthest_depth(optics, frame->snapshot->bounds);
+double gb_depth_scale(const gb_optics *optics, gb_box bounds) {
+    double scale = isfinite(optics->far) ? optics->far : gb_farthest_depth(optics, bounds);
     return scale > 0 ? scale : 1;
 }
 
 void gb_read_depth_normals(gb_reader *reader, void *destination) {
     const float *depth = gb_read_output(reader, "depth"), *normals = gb_read_output(reader, "view_normal");
     if (depth && normals)
-        gb_encode_depth_normals(depth, normals, pixel_count(reader), gb_depth_scale(reader->frame), destination);
+        gb_encode_depth_normals(depth, normals, pixel_count(reader),
+                                gb_depth_scale(optics_of(reader), reader->frame->snapshot->bounds), destination);
 }

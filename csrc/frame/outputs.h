@@ -50,4 +50,4 @@ const void *gb_read_output(gb_reader *reader, const char *name);
 void gb_reader_free(gb_reader *reader);
 
 // What `depth_normals` divides depth by.
-double gb_depth_scale(const gb_frame *frame);
+double gb_depth_scale(const gb_optics *optics, gb_box bounds);

@@ -2,13 +2,14 @@
 
 import contextlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
 from . import _convert, _core
 from ._convert import Array
+from .batch import Destinations, Frames, draw_batch, each_camera
 from .blurs import BlurMethod, blur_on
 from .camera import Camera
 from .device import Device, open_device
@@ -44,8 +45,35 @@ class Renderer:
     def render(
         self, scene: Scene, camera: Camera, outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]"
     ) -> Frame:
-        """Draws a scene, and returns the named outputs, or "all", as arrays. docs/rendering.md lists outputs and settings."""
+        """Draws a scene, and returns the named outputs, or "all", as arrays. docs/rendering.md has the details."""
         return Job(scene, outputs, CoreSettings(settings)).render(self._handle, camera)
+
+    def render_batch(
+        self,
+        scene: Scene,
+        cameras: Iterable[Camera],
+        outputs: Outputs = DEFAULT_OUTPUTS,
+        *,
+        out: Destinations | None = None,
+        **settings: "Unpack[Settings]",
+    ) -> Frames:
+        """Draws one snapshot from N cameras of one size. `frames[i]` is a Frame, and `frames.depth` is (N, H, W).
+
+        `out` maps outputs to (N, ...) arrays to fill, or is an earlier batch. A batch has at most 100,000 views and
+        allocates at most 8 GiB; `render_stream` has no limit.
+        """
+        return draw_batch(self._handle, Job(scene, outputs, CoreSettings(settings)), cameras, out)
+
+    def render_stream(
+        self,
+        scene: Scene,
+        cameras: Iterable[Camera],
+        outputs: Outputs = DEFAULT_OUTPUTS,
+        **settings: "Unpack[Settings]",
+    ) -> Iterator[Frame]:
+        """Takes a snapshot now, and draws each camera when its Frame is asked for. Cameras may differ in size."""
+        job = Job(scene, outputs, CoreSettings(settings))
+        return (job.render(self._handle, camera) for camera in each_camera(cameras))
 
     def shadow_maps(self, scene: Scene, camera: Camera, light: Light, **settings: "Unpack[Settings]") -> Array:
         """A light's shadow maps for this view: (layers, size, size) float32 depth from the light, 0 where empty.
@@ -113,6 +141,32 @@ def render(scene: Scene, camera: Camera, outputs: Outputs = DEFAULT_OUTPUTS, **s
     """`Renderer.render` on a default renderer, which is made on first use."""
     with default_renderer() as renderer:
         return renderer.render(scene, camera, outputs, **settings)
+
+
+def render_batch(
+    scene: Scene,
+    cameras: Iterable[Camera],
+    outputs: Outputs = DEFAULT_OUTPUTS,
+    *,
+    out: Destinations | None = None,
+    **settings: "Unpack[Settings]",
+) -> Frames:
+    """`Renderer.render_batch` on the default renderer."""
+    with default_renderer() as renderer:
+        return renderer.render_batch(scene, cameras, outputs, out=out, **settings)
+
+
+def render_stream(
+    scene: Scene, cameras: Iterable[Camera], outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]"
+) -> Iterator[Frame]:
+    """`Renderer.render_stream` on the default renderer."""
+    job = Job(scene, outputs, CoreSettings(settings))
+
+    def draw(camera: Camera) -> Frame:
+        with default_renderer() as renderer:
+            return job.render(renderer._handle, camera)
+
+    return map(draw, each_camera(cameras))
 
 
 def blur(image: ArrayLike, sigma: float, method: BlurMethod = "gaussian") -> Array:

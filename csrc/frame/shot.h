@@ -1,0 +1,19 @@
+// One pinhole picture, from its frames to the caller's memory.
+#pragma once
+
+#include "frame/job.h"
+
+typedef struct {
+    gb_renderer *renderer;
+    const gb_snapshot *snapshot;
+    const gb_settings *settings;
+    const gb_host *host;
+    gb_optics optics;
+    const gb_requests *requests;
+    void *const *destinations; // one for each request
+} gb_shot;
+
+// Runs on the renderer's thread. Afterwards nothing that it borrowed or streamed may be used.
+gb_frame_facts gb_shoot(const gb_shot *shot);
+// Recycles what the frames so far borrowed or streamed, so that a render of many frames needs the memory of one.
+void gb_between_frames(gb_renderer *renderer);
