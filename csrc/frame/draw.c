@@ -5,6 +5,7 @@
 #include "frame/material_inputs.h"
 #include "frame/scope.h"
 #include "frame/variant.h"
+#include "gpu/channel_mask.h"
 
 #include <string.h>
 
@@ -65,6 +66,11 @@ static void bind_material(bound *now, const gb_material *material) {
     gb_bind_block(GB_BLOCK_MATERIAL, gb_stream_copy(&block, size));
 }
 
+static bool is_shaded_later(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
+    if (pass->purpose != GB_FOR_GBUFFER) return pass->purpose != GB_FOR_SHADING;
+    return frame->traits.is_forward || item->is_transparent || gb_material_is_forward(item->material);
+}
+
 static void bind(gb_frame *frame, const gb_draw_pass *pass, const gb_item *item, bound *now) {
     const gb_material *material = item->material;
     gb_variant variant = gb_variant_of(frame, pass, item);
@@ -75,7 +81,10 @@ static void bind(gb_frame *frame, const gb_draw_pass *pass, const gb_item *item,
     if (new_program || variant.geometry.uniforms || (new_material && (variant.texture_flags || variant.user_hash))) {
         gb_bind_block(GB_BLOCK_VIEW, frame->view.block);
         gb_use_program(frame, now->program,
-                       &(gb_scope){pass->bindings, material, {&material->uniforms, variant.geometry.uniforms}});
+                       &(gb_scope){pass->bindings,
+                                   material,
+                                   {&material->uniforms, variant.geometry.uniforms},
+                                   is_shaded_later(frame, pass, item)});
         gb_bind_block(GB_BLOCK_VIEW, pass->view->block);
     }
     if (new_material && now->program->blocks & 1U << GB_BLOCK_MATERIAL) bind_material(now, material);
@@ -87,7 +96,7 @@ static gb_draw_state state_of(const gb_frame *frame, const gb_draw_pass *pass, c
     gb_draw_state state = pass->state;
     if (!state.cull && !item->material->double_sided && pass->purpose != GB_FOR_SHADOW) state.cull = GB_CULL_BACK;
     state.mirrored = gb_determinant(&item->world) < 0;
-    if (pass->outputs & GB_SURFACE && !frame->traits.is_packed && !state.stencil_write_mask) {
+    if (pass->outputs & GB_SURFACE && !frame->traits.is_packed && !pass->has_own_stencil && !state.stencil_write_mask) {
         state.stencil_reference = gb_stencil_of(frame, item);
         state.stencil_write_mask = 0xFF;
     }
@@ -104,6 +113,7 @@ static bool joins_run(const gb_run *run, const gb_variant *variant, const gb_ite
 }
 
 void gb_draw_items(gb_frame *frame, const gb_draw_pass *pass, const gb_item *const *items, size_t count) {
+    if (frame->settings->hides_geometry && frame->host && pass->view == &frame->view) return;
     gb_span instances = count ? gb_stream(count * sizeof(gb_instance)) : (gb_span){0};
     if (!instances.data) return;
     for (size_t i = 0; i < count; i++) fill_instance(frame, pass->view, items[i], (gb_instance *)instances.data + i);
@@ -116,6 +126,7 @@ void gb_draw_items(gb_frame *frame, const gb_draw_pass *pass, const gb_item *con
         while (first + run.count < count && joins_run(&run, &now.variant, items[first + run.count])) run.count++;
         run.call = (gb_draw_call){.instances = instances, .first_instance = first, .instance_count = run.count};
         gb_set_draw_state(&run.state);
+        gb_keep_channels(pass->kept_channels);
         now.variant.kind->draw(&run);
         first += run.count;
     }

@@ -3,17 +3,26 @@
 
 #include "frame/draw_list.h"
 #include "gpu/draw.h"
+#include "gpu/source.h"
 
 typedef enum { GB_FOR_DEPTH, GB_FOR_SHADOW, GB_FOR_GBUFFER, GB_FOR_SHADING } gb_purpose;
+
+// A user's whole stages, in place of the material's: each one's text, then the text that connects it.
+typedef struct {
+    gb_source vertex[2], geometry, fragment[2];
+} gb_user_stages;
 
 typedef struct {
     gb_purpose purpose;
     const gb_view *view;
     gb_buffers outputs; // the surface and label buffers that are attached
     const char *defines[2];
-    const gb_binding *bindings; // ends at one with no name; may be NULL
-    gb_draw_state state;        // culling and the stencil's value come from each item
-    bool after_prepass;         // the depth of these items is already there
+    const gb_binding *bindings;        // ends at one with no name; may be NULL
+    gb_draw_state state;               // culling and the stencil's value come from each item
+    bool after_prepass;                // the depth of these items is already there
+    bool has_own_stencil;              // the items do not choose the stencil's value
+    uint32_t kept_channels;            // see gpu/channel_mask.h
+    const gb_user_stages *user_stages; // may be NULL
 } gb_draw_pass;
 
 // Into the current targets.

@@ -9,31 +9,66 @@
 
 #include <time.h>
 
-void gb_plan_add(gb_plan *plan, const gb_pass *pass, const void *data) {
-    if (gb_reserve(&plan->steps, &plan->capacity, plan->count + 1, sizeof *plan->steps))
-        plan->steps[plan->count++] = (gb_step){pass, data};
+#define PASS_ADDRESS(name) &gb_##name##_pass,
+static const gb_pass *const passes[] = {GB_PASSES(PASS_ADDRESS)};
+
+typedef struct {
+    gb_step *steps;
+    size_t count, capacity;
+    bool has_pass[GB_COUNT(passes)];
+} plan;
+
+static void add_step(plan *p, gb_step step) {
+    if (gb_reserve(&p->steps, &p->capacity, p->count + 1, sizeof *p->steps)) p->steps[p->count++] = step;
 }
 
-#define PASS_ADDRESS(name) &gb_##name##_pass,
+static void add_pass(plan *p, size_t index) {
+    if (!p->has_pass[index]) add_step(p, (gb_step){passes[index]});
+    p->has_pass[index] = true;
+}
 
-static void list_steps(const gb_frame *frame, gb_plan *plan) {
-    static const gb_pass *const passes[] = {GB_PASSES(PASS_ADDRESS)};
+// What lighting prepares for itself comes forward to the first command that needs it.
+static void add_preparations(gb_frame *frame, plan *p, gb_buffers needed) {
+    bool comes_forward[GB_COUNT(passes)] = {0};
+    frame->wanted = ~(gb_buffers)0;
+    needed &= ~(GB_GBUFFER | GB_BIT(GB_HDR));
+    for (size_t i = GB_COUNT(passes); i-- > 0;) {
+        if (passes[i]->stage != GB_STAGE_LIGHTING || p->has_pass[i]) continue;
+        gb_access access = passes[i]->access(frame, NULL);
+        comes_forward[i] = access.writes & needed;
+        if (comes_forward[i]) needed |= access.reads;
+    }
+    for (size_t i = 0; i < GB_COUNT(passes); i++)
+        if (comes_forward[i]) add_pass(p, i);
+}
+
+static void add_commands(gb_frame *frame, const gb_script *script, plan *p, gb_stage stage, bool after) {
+    size_t cursor = 0;
+    for (gb_step step; (step = gb_next_command(script, stage, after, &cursor)).pass; add_step(p, step))
+        if (stage > GB_STAGE_GBUFFER || after) add_preparations(frame, p, step.access.reads);
+}
+
+static void list_steps(gb_frame *frame, const gb_script *script, plan *p) {
     for (gb_stage stage = 0; stage < GB_FRAME_STAGES; stage++) {
-        gb_plan_commands(frame, plan, stage, false);
+        add_commands(frame, script, p, stage, false);
         for (size_t i = 0; i < GB_COUNT(passes); i++)
-            if (passes[i]->stage == stage) gb_plan_add(plan, passes[i], NULL);
-        gb_plan_commands(frame, plan, stage, true);
+            if (passes[i]->stage == stage) add_pass(p, i);
+        add_commands(frame, script, p, stage, true);
     }
 }
 
-static void choose_steps(gb_frame *frame, gb_plan *plan, gb_buffers needed) {
-    for (size_t i = plan->count; i-- > 0;) {
-        gb_step *step = &plan->steps[i];
+// Returns every buffer that some step could write.
+static gb_buffers choose_steps(gb_frame *frame, plan *p, gb_buffers needed) {
+    gb_buffers writable = 0;
+    for (size_t i = p->count; i-- > 0;) {
+        gb_step *step = &p->steps[i];
         frame->wanted = step->wanted = needed;
         step->access = step->pass->access(frame, step->data);
         step->runs = step->access.always || (step->access.writes & needed);
         if (step->runs) needed = (needed & ~step->access.creates) | step->access.reads;
+        writable |= step->access.writes;
     }
+    return writable;
 }
 
 static double now_in_milliseconds(void) {
@@ -69,27 +104,46 @@ static void report_time(const gb_frame *frame, const gb_step *step, gb_buffers e
     gb_text_free(&t.writes);
 }
 
-static void run_step(gb_frame *frame, const gb_step *step, gb_buffers existing) {
-    bool timed = frame->settings->profile && frame->host && frame->host->timed;
+// What users' GLSL cannot sample in a step. A command makes what it writes. The passes that come before shading see no
+// outputs, so that it makes no difference whether there was a prepass, and no shadow depends on the picture.
+static gb_buffers hidden_from(const gb_step *step, gb_buffers pending) {
+    const gb_buffers built_in = GB_BIT(GB_FIRST_USER_BUFFER) - 1;
+    if (!step->data) return pending | (step->pass->stage <= GB_STAGE_LIGHTING ? built_in : 0);
+    return pending & ~(GB_GBUFFER | GB_LABELS | (step->access.writes & ~built_in));
+}
+
+static gb_buffers made_by(const gb_step *step) {
+    return (step->access.writes | step->access.creates) & step->wanted;
+}
+
+static void run_step(gb_frame *frame, const gb_step *step, gb_buffers writable, gb_buffers existing) {
+    const gb_host *host = frame->host;
+    bool timed = frame->settings->profile && host && host->timed;
     double start = timed ? now_in_milliseconds() : 0;
     frame->wanted = step->wanted;
     gb_frame_activate(frame);
-    step->pass->run(frame, step->data);
+    gb_open_named_textures(frame, hidden_from(step, writable & ~existing), step->access.writes);
+    if (!gb_failed()) step->pass->run(frame, step->data);
     gb_forget_named_textures(frame);
     if (gb_gpu_check(step->pass->name) && timed) report_time(frame, step, existing, now_in_milliseconds() - start);
+    if (!frame->settings->capture || !host || !host->visit || gb_failed()) return;
+    gb_frame_activate(frame);
+    gb_open_named_textures(frame, writable & ~(existing | made_by(step)), 0);
+    gb_capture_step(frame, step->pass->name, made_by(step));
 }
 
 bool gb_frame_run(gb_frame *frame, gb_buffers needed) {
-    gb_plan plan = {0};
-    gb_buffers existing = 0;
-    list_steps(frame, &plan);
-    choose_steps(frame, &plan, needed);
-    for (size_t i = 0; i < plan.count && !gb_failed(); i++) {
-        if (!plan.steps[i].runs) continue;
-        run_step(frame, &plan.steps[i], existing);
-        existing |= plan.steps[i].access.writes & plan.steps[i].wanted;
+    gb_script script = {0};
+    plan p = {0};
+    if (gb_read_script(frame, &script)) list_steps(frame, &script, &p);
+    gb_buffers writable = choose_steps(frame, &p, needed), existing = 0;
+    for (size_t i = 0; i < p.count && !gb_failed(); i++) {
+        if (!p.steps[i].runs) continue;
+        run_step(frame, &p.steps[i], writable, existing);
+        existing |= made_by(&p.steps[i]);
     }
-    free(plan.steps);
+    free(p.steps);
+    free(script.orders);
     gb_frame_activate(frame);
     return !gb_failed();
 }

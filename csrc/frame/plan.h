@@ -40,10 +40,3 @@ typedef struct {
     gb_buffers wanted;
     bool runs;
 } gb_step;
-
-typedef struct {
-    gb_step *steps;
-    size_t count, capacity;
-} gb_plan;
-
-void gb_plan_add(gb_plan *plan, const gb_pass *pass, const void *data);

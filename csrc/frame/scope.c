@@ -43,7 +43,7 @@ static bool from_buffers(const gb_frame *frame, const char *name, gb_binding *fo
     return false;
 }
 
-static bool resolve(gb_frame *frame, const gb_scope *scope, const gb_slot *slot, gb_binding *found) {
+bool gb_resolve_uniform(gb_frame *frame, const gb_scope *scope, const gb_slot *slot, gb_binding *found) {
     *found = (gb_binding){0};
     if (from_bindings(scope->bindings, GB_MAX_UNIFORMS, slot->name, found)) return true;
     if (!strncmp(slot->name, "gb_", strlen("gb_")))
@@ -54,7 +54,9 @@ static bool resolve(gb_frame *frame, const gb_scope *scope, const gb_slot *slot,
         return true;
     if (slot->kind == GB_SLOT_IMAGE)
         return gb_fail(GB_ERROR_SHADER, "the uniform '%s' is an image; use a sampler", slot->name);
-    return slot->kind == GB_SLOT_SAMPLER && gb_bind_named_texture(frame, slot, found);
+    if (slot->kind != GB_SLOT_SAMPLER) return false;
+    if ((scope->is_early || !frame->host) && !gb_has_named_texture(frame, slot->name)) return false;
+    return gb_bind_named_texture(frame, slot, found);
 }
 
 // Everything is found before anything is bound, since finding a texture may run another program.
@@ -62,7 +64,7 @@ void gb_use_program(gb_frame *frame, const gb_program *program, const gb_scope *
     gb_binding values[GB_MAX_UNIFORMS];
     bool found[GB_MAX_UNIFORMS];
     int count = program ? program->slot_count : 0;
-    for (int i = 0; i < count; i++) found[i] = resolve(frame, scope, &program->slots[i], &values[i]);
+    for (int i = 0; i < count; i++) found[i] = gb_resolve_uniform(frame, scope, &program->slots[i], &values[i]);
     if (!program || gb_failed()) return;
     gb_program_use(program);
     for (int i = 0; i < count; i++)

@@ -4,11 +4,15 @@
 #include "frame/material_inputs.h"
 #include "frame/scope.h"
 
-#define FLAGS(X)                                                                                            \
-    X(MATERIAL)                                                                                             \
-    X(UNLIT) X(UNSHADOWED) X(FORWARD_SHADED) X(MASKED) X(BLENDED) X(ADDITIVE) X(TRANSMISSIVE) X(TINTED)     \
-        X(SPECULAR_WORKFLOW) X(VERTEX_LIT) X(VERTEX_HOOK) X(GEOMETRY_HOOK) X(SURFACE_HOOK) X(LIGHTING_HOOK) \
-            X(DEFAULT_OUTPUT_LAYOUT) X(USER_CODE)
+#include <string.h>
+
+#define FLAGS(X)                                                                                                    \
+    X(MATERIAL)                                                                                                     \
+    X(UNLIT)                                                                                                        \
+    X(UNSHADOWED)                                                                                                   \
+    X(FORWARD_SHADED) X(MASKED) X(BLENDED) X(ADDITIVE) X(TRANSMISSIVE) X(TINTED) X(SPECULAR_WORKFLOW) X(VERTEX_LIT) \
+        X(VERTEX_HOOK) X(GEOMETRY_HOOK) X(SURFACE_HOOK) X(LIGHTING_HOOK) X(DEFAULT_OUTPUT_LAYOUT) X(USER_CODE)      \
+            X(PLAIN_DIELECTRIC)
 #define FLAG_INDEX(name) name,
 #define FLAG_NAME(name) "GB_" #name,
 #define FLAG(name, condition) ((uint32_t)((condition) != 0) << (name))
@@ -47,7 +51,8 @@ static uint32_t material_flags(const gb_frame *frame, const gb_draw_pass *pass, 
     gb_alpha_mode mode = gb_material_alpha_mode(material);
     gb_vec3 tint = item->node->color;
     bool shading = pass->purpose == GB_FOR_SHADING;
-    return FLAG(MATERIAL, true) | FLAG(UNLIT, material->unlit) | FLAG(UNSHADOWED, !item->node->receive_shadows) |
+    return FLAG(MATERIAL, true) | FLAG(PLAIN_DIELECTRIC, gb_material_is_plain_dielectric(material)) |
+           FLAG(UNLIT, material->unlit) | FLAG(UNSHADOWED, !item->node->receive_shadows) |
            FLAG(FORWARD_SHADED, gb_stencil_of(frame, item) & GB_STENCIL_FORWARD) |
            FLAG(MASKED, is_masked(pass, material)) | FLAG(BLENDED, mode == GB_ALPHA_BLEND) |
            FLAG(ADDITIVE, mode == GB_ALPHA_ADD) | FLAG(TRANSMISSIVE, shading && material->transmission > 0) |
@@ -94,6 +99,22 @@ static gb_source hook(const gb_material *material, gb_hook which, bool used) {
     return (gb_source){.text = used ? gb_chars(material->hooks[which]) : NULL, .label = labels[which]};
 }
 
+static void use_stages(const gb_user_stages *user, const gb_variant *variant, gb_program_desc *desc) {
+    bool has_vertex = user->vertex[0].text;
+    const gb_source stages[GB_STAGE_COUNT][GB_MAX_PIECES] = {
+        [GB_VERTEX_STAGE] = {{has_vertex ? "commands/shader.vert" : variant->kind->vertex_file},
+                             user->vertex[0],
+                             user->vertex[1]},
+        [GB_GEOMETRY_STAGE] = {{user->geometry.text ? "commands/shader.geom" : NULL}, user->geometry},
+        [GB_FRAGMENT_STAGE] = {{has_vertex ? NULL : variant->kind->fragment_file},
+                               {.text = gb_chars(variant->geometry.glsl), .label = "the SDF"},
+                               {"commands/shader.frag"},
+                               user->fragment[0],
+                               user->fragment[1]},
+    };
+    memcpy(desc->stages, stages, sizeof stages);
+}
+
 // Users' text comes last in each stage, so that its names and macros cannot reach ours.
 const gb_program *gb_variant_program(const gb_frame *frame, const gb_draw_pass *pass, const gb_variant *variant,
                                      const gb_material *material) {
@@ -104,7 +125,7 @@ const gb_program *gb_variant_program(const gb_frame *frame, const gb_draw_pass *
     write_flags(variant->geometry.flags, variant->kind->flag_names, &defines);
     gb_write_texture_defines(variant->texture_flags, &defines);
     bool has_geometry_stage = variant->flags & FLAG(GEOMETRY_HOOK, true);
-    const gb_program *program = gb_program_get(&(gb_program_desc){
+    gb_program_desc desc = {
         .defines = {frame->defines.chars, pass->defines[0], pass->defines[1], defines.chars},
         .stages[GB_VERTEX_STAGE] = {{variant->kind->vertex_file}, hook(material, GB_HOOK_VERTEX, true)},
         .stages[GB_GEOMETRY_STAGE] = {{has_geometry_stage ? "geometry/mesh.geom" : NULL},
@@ -115,7 +136,9 @@ const gb_program *gb_variant_program(const gb_frame *frame, const gb_draw_pass *
                                       hook(material, GB_HOOK_SURFACE, variant->flags & (FLAG(SURFACE_HOOK, true))),
                                       hook(material, GB_HOOK_LIGHTING, variant->flags & FLAG(LIGHTING_HOOK, true))},
         .uniform_set = variant->user_hash,
-    });
+    };
+    if (pass->user_stages) use_stages(pass->user_stages, variant, &desc);
+    const gb_program *program = gb_program_get(&desc);
     gb_text_free(&defines);
     return program;
 }

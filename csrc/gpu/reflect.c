@@ -75,6 +75,10 @@ static bool classify(gb_slot *slot) {
     return false;
 }
 
+bool gb_is_unsigned_sampler(const gb_slot *slot) {
+    return slot->gl_type == GL_UNSIGNED_INT_SAMPLER_2D;
+}
+
 static void add_slot(gb_program *program, GLuint index, int units[]) {
     gb_slot slot = {0};
     glGetActiveUniform(program->id, index, sizeof slot.name, NULL, &slot.length, &slot.gl_type, slot.name);

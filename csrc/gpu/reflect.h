@@ -5,3 +5,5 @@
 
 // Fills in `slots` and `blocks`, and gives each sampler and image a unit.
 void gb_reflect(gb_program *program);
+
+bool gb_is_unsigned_sampler(const gb_slot *slot);

@@ -102,7 +102,7 @@ static void explain_message(const gb_assembly *assembly, const char *message, gb
         return;
     }
     const gb_source *origin = &assembly->origins[index];
-    const char *line = origin->text;
+    const char *line = origin->as_written ? origin->as_written : origin->text;
     for (long i = 1; i < number && *next_line(line); i++) line = next_line(line);
     line += strspn(line, " \t");
     gb_text_format(explanation, "\n%s, line %ld: %.*s\n    %.*s", origin->label, number, (int)line_length(rest), rest,

@@ -16,6 +16,7 @@ extern const gb_embedded_file gb_embedded_files[];
 typedef struct {
     const char *file;
     const char *text, *label;
+    const char *as_written; // what messages quote, if `text` was altered line for line
 } gb_source;
 
 enum { GB_MAX_SOURCE_FILES = 64 };

@@ -35,6 +35,7 @@ static const gb_field fields[] = {
      .optional = true},
     {GB_FIELD(gb_settings, profile, FLAG)},
     {GB_FIELD(gb_settings, capture, FLAG)},
+    {GB_FIELD(gb_settings, hides_geometry, FLAG)},
     {GB_FIELD(gb_settings, fast_paths, FLAG), .initial = {true}},
 };
 

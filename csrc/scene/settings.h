@@ -30,7 +30,8 @@ typedef struct {
     double flow_time;   // NaN for the frame's own
     gb_object *inspect; // the light or probe whose maps the outputs `shadow_maps` and `probe_faces` are
     bool profile, capture;
-    bool fast_paths; // off, it draws the plain way, for tests that compare the two
+    bool hides_geometry; // the scene's objects only cast shadows and show in probes; commands fill the G-buffer
+    bool fast_paths;     // off, it draws the plain way, for tests that compare the two
 } gb_settings;
 
 extern const gb_class gb_settings_class;

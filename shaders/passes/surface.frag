@@ -1,6 +1,7 @@
 // The fragment stage of every geometry and material: it finds the hit, makes the surface, and writes what the pass wants.
 #include "lib/forward.glsl"
 #include "lib/gbuffer.glsl"
+#include "lib/labels.glsl"
 #include "lib/material.glsl"
 
 #ifdef GB_FOR_SHADING
@@ -15,18 +16,6 @@ layout(location = GB_LOCATION_rt2) out vec4 gb_rt2;
 #endif
 #ifdef GB_LOCATION_rt3
 layout(location = GB_LOCATION_rt3) out vec4 gb_rt3;
-#endif
-#ifdef GB_LOCATION_object_id
-layout(location = GB_LOCATION_object_id) out int gb_object;
-#endif
-#ifdef GB_LOCATION_primitive
-layout(location = GB_LOCATION_primitive) out uvec4 gb_primitive;
-#endif
-#ifdef GB_LOCATION_local
-layout(location = GB_LOCATION_local) out vec4 gb_local;
-#endif
-#ifdef GB_LOCATION_face
-layout(location = GB_LOCATION_face) out vec4 gb_face;
 #endif
 
 uint gb_stencil() {
@@ -59,21 +48,6 @@ void gb_write_gbuffer(gb_Stored stored) {
     gb_rt1 = vec4(stored.specular, 1.0 - stored.roughness);
     gb_rt2 = vec4(stored.encoded_normal, 1.0);
     gb_rt3 = vec4(gb_encode_emission(stored.emission), 1.0);
-#endif
-}
-
-void gb_write_labels(gb_Hit hit) {
-#ifdef GB_LOCATION_object_id
-    gb_object = hit.object_id;
-#endif
-#ifdef GB_LOCATION_primitive
-    gb_primitive = uvec4(hit.primitive, hit.item, floatBitsToUint(hit.uv));
-#endif
-#ifdef GB_LOCATION_local
-    gb_local = vec4(hit.local_position, hit.march_steps);
-#endif
-#ifdef GB_LOCATION_face
-    gb_face = vec4(hit.front_facing ? hit.face_normal : -hit.face_normal, 0.0);
 #endif
 }
 
