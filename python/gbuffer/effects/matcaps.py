@@ -4,7 +4,7 @@ from typing import Any
 
 from ..material import Material
 from ..texture import ImageLike
-from .colors import linear_texture
+from .arguments import linear_texture
 
 _SURFACE = """
 uniform sampler2D ball;
