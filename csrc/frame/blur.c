@@ -83,7 +83,7 @@ typedef struct {
 } resampling;
 
 static void resample(gb_image *destination, const gb_image *source, resampling how) {
-    if (gb_failed()) return;
+    if (!destination || gb_failed()) return;
     char count[32];
     (void)snprintf(count, sizeof count, "#define GB_TAPS %d", how.taps->count);
     gb_array taps = {GB_FLOAT32, 2, {(size_t)how.taps->count, 3}, (void *)how.taps->taps};
