@@ -24,7 +24,7 @@ def world_normals(local_normals, transform):
 
 
 def hit_sphere(rays, center, radius, near=0.0):
-    """Depth (0 on a miss), the local normal facing the ray, and a margin that is 0 on the outline and 1 in the middle."""
+    """Depth (0 on a miss), the local normal facing the ray, and a margin: 0 on the outline, 1 in the middle."""
     starts, directions = rays[0] - center, rays[1]
     a, b = np.sum(directions**2, -1), np.sum(starts * directions, -1)
     margin = (b * b / a - np.sum(starts**2, -1)) / radius**2 + 1

@@ -58,7 +58,7 @@ def test_every_point_of_many_batches_is_drawn():
 def test_points_far_from_the_origin_keep_their_precision():
     offset = np.array([4e6, -3e6, 5e6])
     points = np.random.default_rng(0).uniform(-1, 1, (50, 3))
-    far = draw(gb.Points(points + offset), gb.Camera.look_at(offset + (0, 0, 4), offset, width=96, height=64))
+    far = draw(gb.Points(points + offset), gb.Camera.look_at(offset + CAMERA.position, offset, width=96, height=64))
     np.testing.assert_allclose(far.depth, draw(gb.Points(points)).depth, rtol=1e-6)
 
 
@@ -150,6 +150,7 @@ def test_a_geometry_hook_is_refused(geometry):
 def test_they_cast_shadows_but_not_on_themselves(geometry):
     scene = gb.Scene()
     scene.add(quad(2))
+    scene.add(gb.Points([(-2, -2, 0.5), (2, 2, 0.5)]))  # spreads the shadow map, whose texels size the shadow
     node = scene.add(geometry, gb.Material())
     scene.add(gb.DirectionalLight(direction=(1, 0, -1), shadows=True, shadow_resolution=256))
     frame = gb.render(scene, TOP_DOWN, outputs=("shadow", "object_id"))
