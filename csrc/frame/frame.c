@@ -4,6 +4,7 @@
 #include "frame/ambient.h"
 #include "frame/commands.h"
 #include "frame/named_textures.h"
+#include "frame/planes.h"
 #include "frame/textures.h"
 
 #include <string.h>
@@ -50,7 +51,7 @@ static void write_defines(gb_frame *frame) {
 }
 
 bool gb_frame_begin(gb_frame *frame, const gb_optics *optics) {
-    gb_optics with_planes = gb_optics_with_planes(optics, frame->snapshot->bounds);
+    gb_optics with_planes = gb_fit_planes(optics, frame->snapshot);
     frame->view = gb_make_view(&with_planes);
     frame->traits = gb_find_traits(frame->snapshot, frame->settings);
     frame->lights = frame->snapshot->lights;

@@ -1,0 +1,110 @@
+"""A buffer's bits depend on the scene, the camera and the settings, and on nothing else."""
+
+import numpy as np
+import pytest
+
+import gbuffer as gb
+from helpers import place, public_file, quad, same_bits
+
+CAMERA = gb.Camera.look_at((2, 2, 4), (0, 0, 0), fov_y_degrees=45, width=201, height=150)
+
+
+def parts():
+    rng = np.random.default_rng(0)
+    torus = gb.shapes.torus()
+    return [
+        (gb.shapes.plane(6), gb.Material(roughness=0.1), place((0, -0.5, 0))),
+        (gb.shapes.sphere(), gb.Material(metallic=1, roughness=0.2, emission=0.1), place()),
+        (gb.shapes.box(), gb.Material(color_texture=rng.integers(0, 256, (8, 8, 4), np.uint8)), place((1.2, 0, 0))),
+        (gb.Mesh(torus.vertices, torus.faces), gb.Material(double_sided=False), place((-1.2, 0, 0), (40, 0, 0))),
+        (quad(0.3), gb.Material(color=(1, 0, 0)), place((0, 0.8, 0.6))),
+        (quad(0.3), gb.Material(color=(0, 0, 1)), place((0, 0.8, 0.6))),  # coplanar with the last
+    ]
+
+
+def still_life(order=range(6)):
+    scene = gb.Scene(background=(0.1, 0.2, 0.3), ambient=0.1)
+    shapes = parts()
+    for index in order:
+        scene.add(*shapes[index], id=int(index) + 1)
+    for index in order:
+        scene.add(
+            gb.PointLight(position=(index - 2, 2, 1))
+            if index
+            else gb.DirectionalLight(direction=(-1, -2, -1), shadows=True)
+        )
+    return scene
+
+
+def differing(first, second):
+    return [name for name in first if not same_bits(first[name], second[name])]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"ssr": True, "ssao": True}, {"pipeline": "forward"}, {"gbuffer_format": "unity"}], ids=str
+)
+def test_each_output_alone_equals_itself_among_all(settings):
+    scene = still_life()
+    everything = gb.render(scene, CAMERA, "all", **settings)
+    assert len(everything) >= 24
+    assert differing({name: gb.render(scene, CAMERA, name, **settings)[name] for name in everything}, everything) == []
+
+
+def test_nothing_depends_on_what_was_rendered_before():
+    scene = still_life()
+    with gb.Renderer() as fresh, gb.Renderer() as used:
+        other = still_life()
+        other.nodes[1].transform = place((0, 1, 0), scale=9)
+        used.render(other, CAMERA, "all")
+        used.render(scene, gb.Camera.look_at((0, 0.2, 1), (0, 0, 0), width=201, height=150), "all")
+        assert differing(used.render(scene, CAMERA, "all"), fresh.render(scene, CAMERA, "all")) == []
+
+
+def test_with_given_ids_the_order_of_adding_changes_nothing():
+    assert (
+        differing(gb.render(still_life([5, 2, 0, 4, 3, 1]), CAMERA, "all"), gb.render(still_life(), CAMERA, "all"))
+        == []
+    )
+
+
+@pytest.mark.parametrize("pipeline", ["deferred", "forward"])
+def test_the_depth_prepass_changes_nothing(pipeline):
+    frames = [gb.render(still_life(), CAMERA, "all", pipeline=pipeline, depth_prepass=on) for on in (True, False)]
+    assert differing(*frames) == []
+
+
+def test_the_fast_paths_change_nothing():
+    scene = still_life()
+    assert differing(gb.render(scene, CAMERA, "all"), gb.render(scene, CAMERA, "all", fast_paths=False)) == []
+
+
+@pytest.mark.parametrize("model", ["meshes/obj/stanford-bunny.obj", "meshes/obj/sponza/sponza.obj"])
+@pytest.mark.parametrize("double_sided", [True, False])
+def test_culling_drops_no_triangle_that_covers_a_pixel(model, double_sided):
+    scene = gb.load(public_file(model))
+    for node in scene.nodes:
+        node.material = gb.Material(double_sided=double_sided)
+    rng = np.random.default_rng(3)
+    center, size = scene.bounds.mean(axis=0), np.ptp(scene.bounds, axis=0)
+    for spread in (0.2, 0.4, 1, 3):
+        view = (center + rng.normal(size=3) * size * spread, center)
+        for camera in (
+            gb.Camera.look_at(*view, width=200, height=161),
+            gb.Camera.orthographic(*view, view_height=size[1], width=200, height=161),
+        ):
+            frames = [gb.render(scene, camera, ("depth", "triangle_id"), fast_paths=on) for on in (True, False)]
+            assert differing(*frames) == []
+
+
+def test_only_the_needed_passes_run():
+    def passes(outputs, **settings):
+        return {step.name: step for step in gb.render(still_life(), CAMERA, outputs, profile=True, **settings).passes}
+
+    assert {name: step.writes for name, step in passes("depth").items()} == {"gbuffer": ("raw_depth",)}
+    assert list(passes(("normal", "object_id"), ssr=True, bloom=True)) == ["gbuffer"]
+    assert list(passes("shadow")) == ["gbuffer", "shadow_maps", "shadow"]
+    lit = passes("color")
+    assert lit["lighting"].writes == ("color",)
+    assert "rt0" in lit["lighting"].reads
+    assert lit["lighting"].milliseconds > 0
+    assert gb.render(still_life(), CAMERA).passes == ()
