@@ -65,7 +65,7 @@ def test_cascades_keep_shadows_sharp_on_a_huge_floor():
 
 SPONZA_LIGHTS = {
     "directional": lambda: gb.DirectionalLight(direction=(-0.3, -1, 0.15), shadows=True),
-    "point": lambda: gb.PointLight(position=(20, 20, 40), shadows=True),
+    "point": lambda: gb.PointLight(position=(0, 15, 12), shadows=True),
     "spot": lambda: gb.SpotLight(position=(20, 25, 42), direction=(-0.3, -0.4, -1), outer_degrees=55, shadows=True),
 }
 
