@@ -44,6 +44,8 @@ static void upload_constants(gb_frame *frame) {
 static void write_defines(gb_frame *frame) {
     const gb_traits *traits = &frame->traits;
     gb_text *defines = &frame->defines;
+    if (!frame->view.optics.is_orthographic) gb_text_format(defines, "#define GB_PERSPECTIVE_FRAME\n");
+    if (frame->settings->exposure != 1) gb_text_format(defines, "#define GB_EXPOSED\n");
     if (traits->is_packed) gb_text_format(defines, "#define GB_PACKED\n");
     if (traits->has_extras || !traits->is_packed) gb_text_format(defines, "#define GB_HAS_RT3\n");
     if (frame->settings->gbuffer_format == GB_FORMAT_UNITY_LDR) gb_text_format(defines, "#define GB_LDR\n");

@@ -11,10 +11,10 @@ vec3 gb_fresnel(vec3 f0, float cosine) {
     return f0 + (1.0 - f0) * (w2 * w2 * w);
 }
 
-// The reciprocal of the GGX distribution (Walter et al. 2007), without pi × alpha². It takes the squared sine of the
-// half vector's angle, since 1 - cosine² has no digits left inside a sharp highlight.
-float gb_ggx_denominator(float sine2, float alpha2) {
-    float d = sine2 * (1.0 - alpha2) + alpha2;
+// The denominator of the GGX distribution (Walter et al. 2007), without pi. It takes the squares of the half vector's
+// parts across and along the normal, since 1 - cosine² has no digits left inside a sharp highlight.
+float gb_ggx_denominator(float across2, float along2, float alpha2) {
+    float d = across2 + alpha2 * along2;
     return d * d;
 }
 
@@ -30,9 +30,9 @@ vec3 gb_reflectance(gb_Point p, vec3 light) {
     // The half vector, not normalised, along the normal and across it.
     float along = signed_nl + signed_nv;
     vec3 across = light + p.view - p.normal * along;
-    float across2 = dot(across, across), length2 = max(across2 + along * along, 1e-20);
+    float across2 = dot(across, across), length2 = across2 + along * along;
     vec3 fresnel = gb_fresnel(p.specular, 0.5 * sqrt(length2));
-    float denominator = gb_ggx_denominator(across2 / length2, alpha2) * gb_smith_denominator(nl, abs(signed_nv), alpha2);
-    float specular = mix(0.0, 0.5 * alpha2 / max(denominator, 1e-30), along > 0.0);
+    float denominator = gb_ggx_denominator(across2, along * along, alpha2) * gb_smith_denominator(nl, abs(signed_nv), alpha2);
+    float specular = mix(0.0, 0.5 * alpha2 * length2 * length2 / max(denominator, 1e-30), along > 0.0);
     return (p.diffuse + fresnel * (specular - p.diffuse)) * (nl * (1.0 / GB_PI));
 }

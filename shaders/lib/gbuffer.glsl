@@ -62,10 +62,10 @@ uniform sampler2D gb_raw_depth_buffer, gb_rt3_buffer;
 float gb_load_raw_depth(ivec2 pixel) { return texelFetch(gb_raw_depth_buffer, pixel, 0).x; }
 
 #ifdef GB_PACKED
-uniform usampler2D gb_rt0_buffer;
+layout(rgba32ui) readonly uniform uimage2D gb_rt0_buffer;
 
 gb_Stored gb_load(ivec2 pixel) {
-    gb_Stored s = gb_unpack(texelFetch(gb_rt0_buffer, pixel, 0));
+    gb_Stored s = gb_unpack(imageLoad(gb_rt0_buffer, pixel));
 #ifdef GB_HAS_RT3
     vec4 rt3 = texelFetch(gb_rt3_buffer, pixel, 0);
     s.emission = rt3.rgb;

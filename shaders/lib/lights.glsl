@@ -11,10 +11,10 @@ struct gb_Lamp {
 // The flags are constants, so that unrolled lights pay only for what they have.
 Light gb_arriving_light(gb_Lamp lamp, vec3 relative, bool is_local, bool has_range, bool has_cone, float shadow) {
     if (!is_local) return Light(lamp.position.xyz, lamp.radiance.rgb * shadow, shadow);
-    vec3 offset = lamp.position.xyz - relative * lamp.position.w;
-    float distance2 = max(dot(offset, offset), 1e-24), inverse_distance = inversesqrt(distance2);
-    vec3 direction = offset * inverse_distance;
-    float strength = inverse_distance * inverse_distance * shadow;
+    vec3 offset = lamp.position.xyz - relative;
+    float distance2 = max(dot(offset, offset), 1e-24), falloff = 1.0 / distance2;
+    vec3 direction = offset * (sqrt(distance2) * falloff); // the root and the division can run side by side
+    float strength = falloff * shadow;
     float reach = distance2 * lamp.radiance.w, cone = gb_saturate(dot(lamp.cone, vec4(direction, 1.0)));
     if (has_range) strength *= max(1.0 - reach * reach, 0.0);
     if (has_cone) strength *= cone * cone;
@@ -57,7 +57,7 @@ vec3 gb_tiled_light(gb_Point p) {
     while (entry < last) {
         int at = 4 * texelFetch(gb_tile_lists, ++entry).x;
         gb_Lamp lamp = gb_Lamp(texelFetch(gb_lights_buffer, at), texelFetch(gb_lights_buffer, at + 1), texelFetch(gb_lights_buffer, at + 2));
-        sum += gb_reflected(p, gb_arriving_light(lamp, p.relative, true, true, true, 1.0));
+        sum += gb_reflected(p, gb_arriving_light(lamp, p.relative * lamp.position.w, true, true, true, 1.0));
     }
     return sum;
 }

@@ -28,6 +28,9 @@ vec3 gb_encode_srgb(vec3 linear) {
 // `hdr` is radiance over the background, and coverage. The background skips exposure and the curve, so it is taken out
 // and put back. Light with no coverage, such as bloom, counts as covering in proportion to its strength.
 vec3 gb_display_color(vec4 hdr, ivec2 pixel) {
+#if !defined(GB_CURVE) && !defined(GB_EXPOSED)
+    return hdr.rgb;
+#else
     vec3 behind = gb_background(pixel) * (1.0 - hdr.a), own = hdr.rgb - behind;
     vec3 exposed = max(own, 0.0) * gb_exposure;
 #if defined(GB_CURVE) && defined(GB_SKY)
@@ -37,6 +40,7 @@ vec3 gb_display_color(vec4 hdr, ivec2 pixel) {
     exposed = GB_CURVE(exposed / coverage) * coverage;
 #endif
     return behind + exposed + min(own, 0.0);
+#endif
 }
 
 vec4 gb_display(vec4 hdr, ivec2 pixel) { return vec4(gb_encode_srgb(gb_display_color(hdr, pixel)), hdr.a); }

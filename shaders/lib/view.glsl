@@ -16,6 +16,12 @@ layout(std140, binding = 0) uniform gb_ViewBlock {
     vec2 gb_planes; // near and far
 };
 
+// Kernels only ever see the frame's own camera, so they can be spared the general case.
+#if defined(GB_COMPUTE_STAGE) && defined(GB_PERSPECTIVE_FRAME)
+#define gb_orthographic 0.0
+#define gb_depth_terms vec4(0.0, gb_depth_terms.y, 1.0, gb_depth_terms.w)
+#endif
+
 // Reversed-Z depth to distance along the view axis, and back.
 float gb_linear_depth(float raw) {
     return (gb_depth_terms.x * raw + gb_depth_terms.y) / (gb_depth_terms.z * raw + gb_depth_terms.w);
