@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "commands/order.h"
+#include "frame/outputs.h"
 
 static const gb_command_buffer *buffer_at(const gb_settings *settings, size_t index) {
     return (gb_command_buffer *)settings->commands.items[index];
@@ -60,13 +61,20 @@ gb_step gb_next_command(const gb_script *script, gb_stage stage, bool after, siz
     return (gb_step){0};
 }
 
+// A decal's box, or what is drawn into a texture, must not move the planes and shadows of the rest.
+static bool takes_up_room(const gb_command *command) {
+    return command->operation == GB_DRAW && command->node->geometry && command->node->geometry->primitive_count &&
+           command->depth_test != GB_ALWAYS && (!command->targets.count || gb_find_output(command->targets.items[0]));
+}
+
 gb_box gb_commands_bounds(const gb_settings *settings) {
     gb_box bounds = GB_EMPTY_BOX;
     for (size_t i = 0; i < settings->commands.count; i++) {
         const gb_list *commands = &buffer_at(settings, i)->commands;
         for (size_t k = 0; k < commands->count; k++) {
-            const gb_node *node = ((gb_command *)commands->items[k])->node;
-            if (node && node->geometry && node->geometry->primitive_count)
+            const gb_command *command = (gb_command *)commands->items[k];
+            const gb_node *node = command->node;
+            if (takes_up_room(command))
                 bounds = gb_box_union(bounds, gb_make_item(node, node->geometry, &node->transform).bounds);
         }
     }

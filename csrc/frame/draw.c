@@ -23,11 +23,14 @@ typedef struct {
     int object_id, unused[3];
 } object_block;
 
+// -1 for a command's item, which is in no snapshot.
+static int index_of(const gb_snapshot *snapshot, const gb_item *item) {
+    uintptr_t index = ((uintptr_t)item - (uintptr_t)snapshot->items) / sizeof *item;
+    return index < snapshot->item_count ? (int)index : -1;
+}
+
 static void fill_instance(const gb_frame *frame, const gb_view *view, const gb_item *item, gb_instance *destination) {
-    const gb_snapshot *snapshot = frame->snapshot;
-    uintptr_t index =
-        ((uintptr_t)item - (uintptr_t)snapshot->items) / sizeof *item; // a command's item is in no snapshot
-    gb_instance instance = {.object_id = item->node->id, .item = index < snapshot->item_count ? (int)index : -1};
+    gb_instance instance = {.object_id = item->node->id, .item = index_of(frame->snapshot, item)};
     gb_mat4 model = gb_rebase(&item->world, item->geometry->pivot, view->eye);
     double largest = 0;
     for (int row = 0; row < 3; row++) {
@@ -112,8 +115,13 @@ static bool joins_run(const gb_run *run, const gb_variant *variant, const gb_ite
     return gb_variants_match(variant, &other) && (gb_determinant(&next->world) < 0) == run->state.mirrored;
 }
 
+static bool is_hidden(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
+    return frame->settings->hides_geometry && frame->host && pass->purpose != GB_FOR_SHADOW &&
+           index_of(frame->snapshot, item) >= 0;
+}
+
 void gb_draw_items(gb_frame *frame, const gb_draw_pass *pass, const gb_item *const *items, size_t count) {
-    if (frame->settings->hides_geometry && frame->host && pass->view == &frame->view) return;
+    if (count && is_hidden(frame, pass, items[0])) return;
     gb_span instances = count ? gb_stream(count * sizeof(gb_instance)) : (gb_span){0};
     if (!instances.data) return;
     for (size_t i = 0; i < count; i++) fill_instance(frame, pass->view, items[i], (gb_instance *)instances.data + i);

@@ -27,7 +27,10 @@ static gb_buffers attached_buffers(const gb_frame *frame) {
 // Depth says which pixels are empty, so most buffers need no clearing. Commands, though, may write any part of them.
 static void clear_new(const gb_frame *frame, const gb_targets *targets, int location, gb_buffer buffer) {
     bool is_ldr_emission = buffer == GB_RT3 && frame->settings->gbuffer_format == GB_FORMAT_UNITY_LDR;
-    if (buffer == GB_OBJECT_ID || frame->settings->commands.count)
+    if (buffer != GB_OBJECT_ID && !frame->settings->commands.count) return;
+    if (buffer == GB_PRIMITIVE)
+        gb_clear_color(targets, location, (int[]){-1, -1, 0, 0});
+    else
         gb_clear_color(targets, location, is_ldr_emission ? (float[]){1, 1, 1, 1} : NULL);
 }
 

@@ -76,7 +76,9 @@ def test_fog_schedules_depth(pipeline):
         uniform sampler2D source, distance;
         uniform float density;
         out vec3 color;
-        void main() { color = mix(vec3(0.6), texture(source, gb_uv).rgb, exp(-density * texture(distance, gb_uv).x)); }""",
+        void main() {
+            color = mix(vec3(0.6), texture(source, gb_uv).rgb, exp(-density * texture(distance, gb_uv).x));
+        }""",
         uniforms={"density": 0.1},
     )
     cmd, before = blitted("after_skybox", "hdr", "hdr", shader), plain(("hdr", "distance"), pipeline=pipeline)
