@@ -55,6 +55,11 @@ static void match_ports(const gb_names *targets, const gb_ports *ports, const ch
                     targets->items[i], targets->items[i]);
 }
 
+// "color" is just what many people call their shader's one output.
+static bool names_a_buffer(const gb_settings *settings, const char *name) {
+    return gb_find_output(name) ? strcmp(name, "color") != 0 : gb_find_user_buffer(settings, name) != GB_BUFFER_COUNT;
+}
+
 static void add_shader_destinations(const gb_frame *frame, gb_order *order) {
     const gb_command *command = order->command;
     const gb_ports *ports = &command->shader->outputs;
@@ -64,11 +69,9 @@ static void add_shader_destinations(const gb_frame *frame, gb_order *order) {
         const char *name = ports->items[i].name;
         if (target_of[i])
             name = target_of[i];
-        else if (gb_find_writable(name) || gb_find_user_buffer(frame->settings, name) != GB_BUFFER_COUNT)
-            name = ports->items[i].name;
-        else if (ports->count == 1 && order->event >= GB_AFTER_lighting)
+        else if (!names_a_buffer(frame->settings, name) && ports->count == 1 && order->event >= GB_AFTER_lighting)
             name = "hdr";
-        else
+        else if (!names_a_buffer(frame->settings, name))
             gb_fail(GB_ERROR_SHADER,
                     "the shader's output '%s' has no target; name it after a buffer such as rt0 or albedo, or name a "
                     "target in the command",
@@ -80,7 +83,9 @@ static void add_shader_destinations(const gb_frame *frame, gb_order *order) {
 static void add_material_destinations(const gb_frame *frame, gb_order *order) {
     const gb_names *targets = &order->command->targets;
     const gb_material *material = order->command->node->material;
-    if (targets->count || order->event >= GB_AFTER_lighting) {
+    if (material->transmission > 0) {
+        gb_fail(GB_ERROR_VALUE, "a command cannot draw a material with transmission; add it to the scene");
+    } else if (targets->count || order->event >= GB_AFTER_lighting) {
         bool added = add_destination(frame, order, targets->count ? targets->items[0] : "hdr", NULL);
         gb_buffer buffer = order->destinations[0].buffer;
         if (added && (targets->count > 1 || (buffer != GB_HDR && buffer < GB_FIRST_USER_BUFFER)))
@@ -155,7 +160,7 @@ static void choose_stencil(const gb_order *order, gb_draw_state *state) {
         state->stencil_write_mask = command->stencil_write_mask >= 0 ? command->stencil_write_mask
                                     : command->stencil_test          ? 0
                                                                      : UINT8_MAX;
-    } else if (command->operation == GB_DRAW && state->depth_write && (written_buffers(order) & GB_SURFACE)) {
+    } else if (command->operation != GB_EDIT && state->depth_write && (written_buffers(order) & GB_SURFACE)) {
         state->stencil_reference = GB_STENCIL_LIT;
         state->stencil_write_mask = UINT8_MAX;
     }
@@ -175,9 +180,10 @@ static void choose_state(const gb_frame *frame, gb_order *order) {
     choose_stencil(order, state);
     order->uses_frame_depth =
         !order->has_own_depth && !is_scaled && (state->depth_test || state->depth_write || command->stencil >= 0);
-    if (command->stencil >= 0 && !order->uses_frame_depth)
-        gb_fail(GB_ERROR_VALUE,
-                "the stencil goes with the frame's depth, so it cannot be used with scale or own_depth");
+    if (!order->uses_frame_depth && (command->stencil >= 0 || (!is_draw && state->depth_test)))
+        gb_fail(GB_ERROR_VALUE, "the frame's depth and stencil cannot be used with a scaled texture or own_depth");
+    if (order->has_own_depth && (written_buffers(order) & GB_BIT(GB_DEPTH)))
+        gb_fail(GB_ERROR_VALUE, "a command with own_depth cannot write the frame's depth; use gl_FragDepth");
     if (command->own_depth && gb_draws_deferred(order))
         gb_fail(GB_ERROR_VALUE, "own_depth is for drawing into textures; name one in targets");
     if (is_draw && !command->shader && is_scaled && !command->node->material->unlit)
@@ -209,8 +215,9 @@ static gb_buffers sampled_buffers(const gb_frame *frame, const gb_order *order) 
 
 static bool covers_every_pixel(const gb_order *order) {
     const gb_command *command = order->command;
-    return command->operation == GB_BLUR || (command->operation == GB_BLIT && !command->blend &&
-                                             !command->stencil_test && !(command->shader && command->shader->discards));
+    return command->operation == GB_BLUR ||
+           (command->operation == GB_BLIT && !command->blend && !command->stencil_test && !command->depth_test &&
+            !(command->shader && command->shader->discards));
 }
 
 static void find_access(const gb_frame *frame, gb_order *order) {

@@ -34,15 +34,15 @@ static void add_targets(textures *known, const gb_command *command) {
     }
 }
 
-// It may stop once it has the one called `wanted`.
-static void list_textures(const gb_settings *settings, const char *wanted, textures *known) {
+// It stops once it has the one called `wanted`, which may be NULL, or more than `last`.
+static void list_textures(const gb_settings *settings, const char *wanted, int last, textures *known) {
     known->count = 0;
     for (int event = 0; event < GB_EVENT_COUNT; event++) {
         for (size_t i = 0; i < settings->commands.count; i++) {
             const gb_command_buffer *buffer = (gb_command_buffer *)settings->commands.items[i];
             for (size_t k = 0; buffer->event == event && k < buffer->commands.count; k++) {
                 add_targets(known, (gb_command *)buffer->commands.items[k]);
-                if (wanted && find(known, wanted)) return;
+                if (known->count > last || (wanted && find(known, wanted))) return;
             }
         }
     }
@@ -50,21 +50,21 @@ static void list_textures(const gb_settings *settings, const char *wanted, textu
 
 static texture texture_at(const gb_settings *settings, gb_buffer buffer) {
     textures known;
-    list_textures(settings, NULL, &known);
     int index = (int)buffer - GB_FIRST_USER_BUFFER;
+    list_textures(settings, NULL, index, &known);
     return index >= 0 && index < GB_MIN(known.count, ROOM) ? known.items[index] : (texture){0};
 }
 
 bool gb_check_user_buffer_count(const gb_settings *settings) {
     textures known;
-    list_textures(settings, NULL, &known);
+    list_textures(settings, NULL, ROOM, &known);
     return known.count <= ROOM ||
            gb_fail(GB_ERROR_VALUE, "a frame's commands may make %d textures; use some names again", ROOM);
 }
 
 gb_buffer gb_find_user_buffer(const gb_settings *settings, const char *name) {
     textures known;
-    list_textures(settings, name, &known);
+    list_textures(settings, name, ROOM, &known);
     const texture *found = find(&known, name);
     return found ? (gb_buffer)(GB_FIRST_USER_BUFFER + (found - known.items)) : GB_BUFFER_COUNT;
 }

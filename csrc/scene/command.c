@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_COMMANDS = 65536, MAX_SCALE = 16 };
+enum { MAX_COMMANDS = 10000, MAX_SCALE = 16 };
 
 int gb_channel_number(const char *uniform) {
     size_t length = strlen("iChannel");

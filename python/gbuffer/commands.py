@@ -157,6 +157,7 @@ class CommandBuffer(Part):
         scale: float = 1.0,
         *,
         mipmaps: bool = False,
+        depth_test: DepthTest = "always",
         **state: "Unpack[State]",
     ) -> None:
         """Copies an output or texture, or runs a Shader at every pixel. It may read its own destination.
@@ -166,12 +167,14 @@ class CommandBuffer(Part):
             destination: one name or several; None for those of the shader's outputs. A new name makes an (H, W, 4)
                 float32 texture.
             scale, mipmaps: of the textures that it makes; the scale is relative to the frame.
+            depth_test: of the shader's depth, or else of an infinitely far one, against the frame's.
             state: as in `draw`.
         """
         if shader is not None:
             _convert.instance(shader, Shader, "shader")
         sources, targets = _names(source, "source"), _names(destination, "destination")
-        self._add(_Command("blit", sources, targets, shader=shader, scale=scale, mipmaps=mipmaps, **_checked(state)))
+        fields = {"shader": shader, "scale": scale, "mipmaps": mipmaps, "depth_test": depth_test, **_checked(state)}
+        self._add(_Command("blit", sources, targets, **fields))
 
     def blur(
         self, source: str, destination: str, sigma: float, method: BlurMethod = "gaussian", *, mipmaps: bool = False
@@ -196,10 +199,11 @@ class CommandBuffer(Part):
         self._add(command)
 
     def _commands(self) -> Sequence[_Command]:
-        return self._read("commands") or ()
+        return tuple(self._links.get("commands", ()))
 
     def _add(self, command: _Command) -> None:
-        self._write({"commands": (*self._commands(), command)})
+        self._append("commands", command)
+        self._links["commands"] = (*self._commands(), command)
 
     def __repr__(self) -> str:
         return f"CommandBuffer({self.event!r}: {', '.join(each._get('operation') for each in self._commands())})"

@@ -199,3 +199,36 @@ def test_events_run_in_the_frames_order_and_survive_pickling():
     )
     commands = [blitted(event, None, "log", gb.Shader(glsl, uniforms={"step": i})) for i, event in enumerate(events)]
     assert (render(pickle.loads(pickle.dumps(commands[::-1])), "log").log == len(events)).all()
+
+
+def test_a_blit_can_trace_a_surface_into_the_gbuffer():
+    shader = gb.Shader("""
+        out float depth, roughness, occlusion;
+        out vec3 albedo, normal, specular;
+        void main() {
+            depth = gb_camera_position.z / (gb_camera_position.z - gb_unproject(gb_uv, 1.0).z);
+            albedo = vec3(0.8), specular = vec3(0.04), normal = vec3(0, 0, 1), roughness = 0.5, occlusion = 1.0;
+        }""")
+    scene = stage()
+    scene.add(quad(50))
+    frame = render(blitted("after_gbuffer", None, None, shader, depth_test="nearer"), ("hdr", "depth"))
+    own = plain(("hdr", "depth"), scene)
+    np.testing.assert_allclose(frame.depth, own.depth, rtol=1e-4)
+    np.testing.assert_allclose(frame.hdr, own.hdr, atol=1e-4)
+
+
+def test_the_depth_test_can_pick_the_sky():
+    black = gb.Shader("out vec3 o; void main() { o = vec3(0); }")
+    frame, before = (
+        render(blitted("after_skybox", None, "hdr", black, depth_test="equal"), "hdr"),
+        plain(("hdr", "mask")),
+    )
+    assert same_bits(frame.hdr, before.hdr * before.mask[..., None])
+
+
+@pytest.mark.parametrize("gbuffer_format", ["unity", "unity_ldr"])
+def test_targets_are_linear_in_every_format(gbuffer_format):
+    shader = gb.Shader("out vec4 rt0, rt3; void main() { rt0 = rt3 = vec4(0.2, 0.4, 0.6, 1); }")
+    frame = render(blitted("after_gbuffer", None, None, shader), ("rt0", "rt3", "mask"), gbuffer_format=gbuffer_format)
+    for name in ("rt0", "rt3"):
+        assert np.abs(frame[name][frame.mask] - (0.2, 0.4, 0.6, 1)).max() < 0.005

@@ -47,6 +47,8 @@ MISTAKES = [
     ("after_gbuffer", lambda c: c.draw(quad(), gb.Material(alpha=0.5)), ValueError, "after_opaque or later"),
     ("after_opaque", lambda c: c.draw(quad(), targets="t", scale=0.5), ValueError, "unlit"),
     ("after_opaque", lambda c: c.draw(stage()), TypeError, "geometry must be"),
+    ("after_opaque", lambda c: c.draw(quad(), gb.Material(transmission=1)), ValueError, "add it to the scene"),
+    ("after_opaque", lambda c: c.draw(quad(), gb.Shader("out vec3 position; void main() {}")), ValueError, "derived"),
     ("after_everything", print, ValueError, "event must be one of: before_gbuffer"),
 ]
 
