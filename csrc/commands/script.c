@@ -80,3 +80,25 @@ gb_box gb_commands_bounds(const gb_settings *settings) {
     }
     return bounds;
 }
+
+static bool is_depth(const char *name) {
+    const gb_writable *how = gb_find_writable(name);
+    return how && how->buffer == GB_DEPTH;
+}
+
+static bool may_expose(const gb_command *command) {
+    const gb_shader *shader = command->shader;
+    bool exposes = shader && (command->operation == GB_DRAW || shader->sets_depth);
+    for (int i = 0; i < command->targets.count; i++) exposes |= is_depth(command->targets.items[i]);
+    for (int i = 0; shader && i < shader->outputs.count; i++) exposes |= is_depth(shader->outputs.items[i].name);
+    return exposes;
+}
+
+bool gb_commands_may_expose(const gb_settings *settings) {
+    for (size_t i = 0; i < settings->commands.count; i++) {
+        const gb_list *commands = &buffer_at(settings, i)->commands;
+        for (size_t k = 0; k < commands->count; k++)
+            if (may_expose((gb_command *)commands->items[k])) return true;
+    }
+    return false;
+}

@@ -25,5 +25,8 @@ gb_array gb_user_buffer_layout(const gb_settings *settings, gb_buffer buffer, co
 // The box around the surfaces that commands add to the frame.
 gb_box gb_commands_bounds(const gb_settings *settings);
 
+// Whether some command could give depth to an empty pixel without filling all of its other buffers.
+bool gb_commands_may_expose(const gb_settings *settings);
+
 // Shows the host, under the token -1, every output that a step has just changed.
 void gb_capture_step(gb_frame *frame, const char *step, gb_buffers changed);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "frame/commands.h"
 
 gb_image *gb_depth_target(gb_frame *frame, bool *is_new) {
     *is_new = !frame->images[GB_DEPTH];
@@ -24,10 +25,10 @@ static gb_buffers attached_buffers(const gb_frame *frame) {
     return (gb_wants(frame, GB_SURFACE) ? surface : 0) | (frame->wanted & GB_LABELS);
 }
 
-// Depth says which pixels are empty, so most buffers need no clearing. Commands, though, may write any part of them.
+// Depth says which pixels are empty, so most buffers need no clearing. A command, though, may write depth alone.
 static void clear_new(const gb_frame *frame, const gb_targets *targets, int location, gb_buffer buffer) {
     bool is_ldr_emission = buffer == GB_RT3 && frame->settings->gbuffer_format == GB_FORMAT_UNITY_LDR;
-    if (buffer != GB_OBJECT_ID && !frame->settings->commands.count) return;
+    if (buffer != GB_OBJECT_ID && !gb_commands_may_expose(frame->settings)) return;
     if (buffer == GB_PRIMITIVE)
         gb_clear_color(targets, location, (int[]){-1, -1, 0, 0});
     else
