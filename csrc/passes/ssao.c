@@ -4,7 +4,7 @@
 #include "passes/passes.h"
 
 enum { CELLS = 360 };
-static const double AUTOMATIC_RADIUS = 0.1; // of the picture's height
+static const double AUTOMATIC_RADIUS = 0.15; // of the picture's height
 
 static gb_access access(const gb_frame *frame, GB_NO_DATA) {
     gb_buffers made = GB_BIT(GB_AMBIENT_OCCLUSION);

@@ -5,7 +5,7 @@
 #include "frame/shading.h"
 #include "passes/passes.h"
 
-enum { TOP_LEVEL = 6, ROUGH_CELLS = 200, ROUGH_RAYS = 2 };
+enum { TOP_LEVEL = 6, ROUGH_CELLS = 200, ROUGH_RAYS = 2, ROUGH_SMOOTHINGS = 2 };
 // Up to the first roughness a surface is a perfect mirror. From the second on it is traced coarsely.
 static const double MIRROR_ROUGHNESS = 0.06, COARSE_ROUGHNESS = 0.28;
 static const double AUTOMATIC_THICKNESS = 3; // in cells
@@ -126,10 +126,12 @@ static void trace_rough(reflections *r) {
     gb_lattice_borrow(&r->rough, GB_RGBA32F);
     trace(r, &r->rough, pyramid, (roughness_range){COARSE_ROUGHNESS, 2},
           "#define GB_RAYS GB_ROUGH_RAYS\n#define GB_LOBES");
-    gb_image *smooth = gb_lattice_smooth(r->frame, &r->rough);
-    gb_image_return(r->rough.values);
     gb_image_return(pyramid);
-    r->rough.values = smooth;
+    for (int i = 0; i < ROUGH_SMOOTHINGS; i++) {
+        gb_image *smooth = gb_lattice_smooth(r->frame, &r->rough);
+        gb_image_return(r->rough.values);
+        r->rough.values = smooth;
+    }
 }
 
 // Writes `reflection`, or else changes `hdr`.

@@ -51,7 +51,7 @@ class SSAO(Part):
 
     Attributes:
         intensity: the power that the result is raised to; 1 is the true share of open sky, weighted by the cosine.
-        radius: how far away a surface still occludes, in scene units. None is a tenth of the view's height at each
+        radius: how far away a surface still occludes, in scene units. None is 15% of the view's height at each
             pixel's depth.
         slices: directions searched from each point.
         steps: depth samples along each direction, on each side.

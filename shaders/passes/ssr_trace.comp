@@ -36,6 +36,19 @@ vec3 reflected(gb_Point p, int index) {
 vec3 reflected(gb_Point p, int index) { return reflect(-p.view, p.normal); }
 #endif
 
+// How surely the hit is where it seems to be. The surface is known at the middle of the cell, and is in doubt towards a
+// neighbour that lies off its plane by more than the ray dives in a few cells, as at an outline.
+float certainty(ivec2 cell, vec2 place, vec3 velocity) {
+    vec4 slab = texelFetch(gb_pyramid, cell, 0);
+    vec2 offset = place - vec2(cell) - 0.5, outwards = sign(offset);
+    vec2 beside = vec2(texelFetch(gb_pyramid, gb_clamp_cell(cell + ivec2(outwards.x, 0)), 0).x,
+                       texelFetch(gb_pyramid, gb_clamp_cell(cell + ivec2(0, outwards.y)), 0).x);
+    float dive = abs(velocity.z - dot(slab.zw, velocity.xy)) / max(length(velocity.xy), 1e-20);
+    vec2 doubt = smoothstep(1.0, 4.0, abs(beside - slab.x - slab.zw * outwards) / max(dive, 1e-37));
+    vec2 share = 1.0 - doubt * min(2.0 * abs(offset), 1.0);
+    return share.x * share.y;
+}
+
 // Radiance times confidence, and confidence. `hit` is in cells, and NaN on a miss.
 vec4 trace(gb_Point p, vec3 origin, vec3 direction, bool is_traced, out vec2 hit) {
     vec4 velocity = gb_screen_velocity(p.relative, direction);
@@ -50,6 +63,9 @@ vec4 trace(gb_Point p, vec3 origin, vec3 direction, bool is_traced, out vec2 hit
     float confidence = smoothstep(0.0, 1.0, min(margin.x, margin.y) / max(gb_fades.x, 1e-9)) *
                        smoothstep(0.0, 1.0, (1.0 - dot(direction, p.view)) / max(gb_fades.y, 1e-9)) *
                        fade_before(gb_limits.x, distance) * (1.0 - smoothstep(0.25, 1.0, crossing.inside));
+#if GB_RAYS == 1 // a rough surface's many rays average such doubts out
+    confidence *= certainty(gb_clamp_cell(crossing.cell), place, velocity.xyz);
+#endif
     vec3 radiance = texelFetch(gb_hdr_buffer, gb_cell_pixel(gb_clamp_cell(crossing.cell)), 0).rgb;
     hit = crossing.found ? place : vec2(GB_NAN);
     return crossing.found ? vec4(min(radiance, 1e30), 1.0) * confidence : vec4(0.0);
