@@ -34,11 +34,10 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     int shrink = (int)fmin(fmax(sigma * TIGHT_SHARE / 1.5, 1), MAX_SHRINK);
     gb_image *excess = find_excess(frame, shrink);
     gb_image *tight = spread(excess, sigma * TIGHT_SHARE, shrink), *wide = spread(excess, sigma, shrink);
-    gb_run_kernel(frame,
-                  &(gb_kernel){"passes/bloom.comp", .bindings = {{"gb_shrink", .numbers = {shrink}},
-                                                                 {"gb_intensity", .numbers = {bloom->intensity}},
-                                                                 {"gb_tight", tight, {.linear = true}},
-                                                                 {"gb_wide", wide, {.linear = true}}}});
+    gb_run_kernel(frame, &(gb_kernel){"passes/bloom.comp", .bindings = {{"gb_shrink", .numbers = {shrink}},
+                                                                        {"gb_intensity", .numbers = {bloom->intensity}},
+                                                                        {"gb_tight", tight, {.linear = true}},
+                                                                        {"gb_wide", wide, {.linear = true}}}});
     gb_image_return(excess);
     gb_image_return(tight);
     gb_image_return(wide);

@@ -134,25 +134,26 @@ static void trace_rough(reflections *r) {
     }
 }
 
-// Writes `reflection`, or else changes `hdr`.
-static void resolve(const reflections *r, bool into_reflection) {
+// Makes `reflection`, or a new `hdr`.
+static void resolve(const reflections *r, gb_buffer buffer) {
+    gb_image *result = gb_frame_borrow(r->frame, GB_RGBA32F);
     gb_text defines = {0};
-    if (into_reflection) {
-        gb_frame_image(r->frame, GB_REFLECTION, GB_RGBA32F);
+    if (buffer == GB_REFLECTION)
         gb_text_format(&defines, "#define GB_WRITES_REFLECTION\n");
-    } else {
+    else
         gb_write_shading_defines(r->frame, true, &defines);
-    }
     if (r->sharp.values) gb_text_format(&defines, "#define GB_HAS_SHARP\n");
     if (r->glossy) gb_text_format(&defines, "#define GB_HAS_GLOSSY\n");
     if (r->rough.values) gb_text_format(&defines, "#define GB_HAS_ROUGH\n");
     gb_run_kernel(r->frame, &(gb_kernel){"passes/ssr.comp",
                                          {r->constants.chars, defines.chars},
                                          .bindings = {GB_LATTICE_BINDING(&r->rough),
+                                                      {"gb_destination", result},
                                                       {"gb_sharp", r->sharp.values},
                                                       {"gb_glossy", r->glossy},
                                                       {"gb_rough", r->rough.values},
                                                       {"gb_rough_guides", r->rough.guides}}});
+    gb_frame_replace(r->frame, buffer, result);
     gb_text_free(&defines);
 }
 
@@ -173,8 +174,8 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     if (has_sharp) trace_sharp(&r, pyramid, present.glossy);
     gb_image_return(pyramid);
     if (wants_light && present.rough) trace_rough(&r);
-    if (gb_wants(frame, GB_BIT(GB_REFLECTION))) resolve(&r, true);
-    if (gb_wants(frame, GB_BIT(GB_HDR))) resolve(&r, false);
+    if (gb_wants(frame, GB_BIT(GB_REFLECTION))) resolve(&r, GB_REFLECTION);
+    if (gb_wants(frame, GB_BIT(GB_HDR))) resolve(&r, GB_HDR);
 
     gb_lattice_return(&r.sharp);
     gb_lattice_return(&r.rough);

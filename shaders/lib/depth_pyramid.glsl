@@ -8,9 +8,9 @@
 
 const vec4 GB_EMPTY_SLAB = vec4(-1.0, 2.0, 0.0, 0.0);
 
-ivec2 gb_level_origin(int level) {
-    int height = (gb_lattice.y + (1 << GB_TOP_LEVEL) - 1) >> GB_TOP_LEVEL << GB_TOP_LEVEL;
-    return level == 0 ? ivec2(0) : ivec2(gb_lattice.x, height - (2 * height >> level));
+ivec2 gb_level_origin(ivec2 cells, int level) {
+    int height = (cells.y + (1 << GB_TOP_LEVEL) - 1) >> GB_TOP_LEVEL << GB_TOP_LEVEL;
+    return ivec2(cells.x, height - (2 * height >> level)) * min(level, 1);
 }
 
 struct gb_Crossing {
@@ -22,9 +22,10 @@ struct gb_Crossing {
 
 // The first surface that a ray enters from its front, before `end`. A ray never hits the plane that it leaves.
 gb_Crossing gb_march(sampler2D pyramid, vec3 origin, vec3 direction, float end, int steps) {
+    ivec2 cells = gb_lattice.xy;
     vec2 forward = step(0.0, direction.xy);
     vec2 pace = (2.0 * forward - 1.0) / max(abs(direction.xy), 1e-20);
-    vec2 to_border = (forward * vec2(gb_lattice.xy) - origin.xy) * pace;
+    vec2 to_border = (forward * vec2(cells) - origin.xy) * pace;
     float per_cell = min(abs(pace.x), abs(pace.y)), nudge = per_cell / 128.0;
     end = min(end, min(to_border.x, to_border.y) - nudge);
 
@@ -36,7 +37,7 @@ gb_Crossing gb_march(sampler2D pyramid, vec3 origin, vec3 direction, float end, 
     ivec2 place = ivec2(origin.xy + direction.xy * t);
     for (int i = 0; i < steps && t < end && !found; i++) {
         ivec2 cell = place >> level;
-        slab = texelFetch(pyramid, gb_level_origin(level) + cell, 0);
+        slab = texelFetch(pyramid, gb_level_origin(cells, level) + cell, 0);
         float size = float(1 << level);
         vec2 to_walls = ((vec2(cell) + forward) * size - origin.xy) * pace;
         float t_out = max(min(to_walls.x, to_walls.y), t);
@@ -47,7 +48,7 @@ gb_Crossing gb_march(sampler2D pyramid, vec3 origin, vec3 direction, float end, 
         float depth_out = depth_in + rate * (t_out - t);
         bool touches = min(depth_in, depth_out) <= slab.x && max(depth_in, depth_out) >= slab.y && (level > 0 || rate < 0.0);
         float entry = clamp(depth_in, slab.y, slab.x) - depth_in;
-        t = touches ? min(t + (entry == 0.0 ? 0.0 : entry / rate), t_out) : t_out + nudge;
+        t = mix(t_out + nudge, min(t + abs(entry) / max(abs(rate), 1e-37), t_out), touches);
 
         found = touches && level == 0;
         place = found ? place : ivec2(origin.xy + direction.xy * t);

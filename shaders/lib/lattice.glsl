@@ -19,7 +19,7 @@ float gb_cell_affinity(ivec2 cell, vec4 guide, vec3 relative, vec4 own_guide, fl
     float height = abs(dot(gb_cell_position(cell, guide.w) - relative, own_guide.xyz));
     float tolerance = gb_footprint(own_guide.w) * float(gb_lattice.z) * 2.0 * reach;
     float alignment = gb_saturate(2.0 * dot(guide.xyz, own_guide.xyz) - 1.0);
-    return guide.w > 0.0 ? gb_saturate(1.0 - height / tolerance) * alignment : 0.0;
+    return mix(0.0, gb_saturate(1.0 - height / tolerance) * alignment, guide.w > 0.0);
 }
 
 // A pixel's value, from those of the four cells around it that share its surface. It falls to 0 where none does.

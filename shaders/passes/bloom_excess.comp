@@ -1,4 +1,5 @@
 // The mean, over a square of pixels, of the light above the threshold. A plain background does not glow.
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/frame.glsl"
 #include "lib/kernel.glsl"
 #include "lib/view.glsl"

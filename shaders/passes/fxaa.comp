@@ -1,5 +1,6 @@
 // FXAA (Lottes 2009): it follows each edge to its nearer step, infers from that how much of the pixel lies across the
 // edge, and mixes in that much of the neighbour. It works on encoded colours, where contrast is as the eye sees it.
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/common.glsl"
 #include "lib/kernel.glsl"
 
@@ -12,16 +13,16 @@ const float SPECK_SMOOTHING = 0.5;
 
 float luma(vec4 color) { return dot(color.rgb, vec3(0.299, 0.587, 0.114)); }
 vec4 color_at(ivec2 pixel) { return texelFetch(gb_source, clamp(pixel, ivec2(0), gb_grid - 1), 0); }
-float luma_between(vec2 place) { return luma(textureLod(gb_source, place / vec2(gb_grid), 0.0)); }
+float luma_at(vec2 uv) { return luma(textureLod(gb_source, uv, 0.0)); }
 
-// The share of a pixel that lies across its edge. `start` is on the edge, and `rise` is the change of luma across it.
+// The share of a pixel that lies across its edge. `start` is a uv on the edge, and `rise` is the change of luma across it.
 float share_across(vec2 start, vec2 along, float own, float rise, bool is_edge) {
     vec2 reach = vec2(0.0), change = vec2(0.0); // backwards and forwards
     vec2 going = vec2(is_edge);
     for (int i = 0; i < SEARCH_STEPS && going.x + going.y > 0.0; i++) {
         reach += going * float(1 + i / 4 * (i / 4));
         // In units of the rise, and 0 while the edge goes on.
-        change = (vec2(luma_between(start - along * reach.x), luma_between(start + along * reach.y)) - own) / rise - 0.5;
+        change = (vec2(luma_at(start - along * reach.x), luma_at(start + along * reach.y)) - own) / rise - 0.5;
         going *= step(abs(change), vec2(0.25));
     }
     float nearer_change = reach.x < reach.y ? change.x : change.y;
@@ -53,6 +54,7 @@ void gb_pixel(ivec2 pixel) {
     vec2 across = (is_level ? vec2(0.0, 1.0) : vec2(1.0, 0.0)) * (is_before ? -1.0 : 1.0);
     is_edge = is_edge && rise != 0.0;
 
-    float share = max(share_across(vec2(pixel) + 0.5 + 0.5 * across, across.yx, own, rise, is_edge), share_of_speck(l, contrast));
+    vec2 size = vec2(gb_grid), start = (vec2(pixel) + 0.5 + 0.5 * across) / size;
+    float share = max(share_across(start, across.yx / size, own, rise, is_edge), share_of_speck(l, contrast));
     imageStore(gb_destination, pixel, mix(color_at(pixel), color_at(pixel + ivec2(across)), is_edge ? share : 0.0));
 }

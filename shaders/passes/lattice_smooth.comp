@@ -1,4 +1,5 @@
 // Averages five cells along an axis. The outer two count half, so each phase of the 4 × 4 pattern counts once.
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/kernel.glsl"
 #include "lib/lattice.glsl"
 

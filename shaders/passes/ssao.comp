@@ -1,3 +1,4 @@
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/gbuffer.glsl"
 #include "lib/kernel.glsl"
 #include "lib/lattice.glsl"

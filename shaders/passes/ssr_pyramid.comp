@@ -1,4 +1,5 @@
 // Builds one level of lib/depth_pyramid.glsl.
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/depth_pyramid.glsl"
 #include "lib/gbuffer.glsl"
 #include "lib/kernel.glsl"
@@ -8,14 +9,21 @@ layout(rgba32f) uniform image2D gb_pyramid;
 #ifdef GB_FIRST_LEVEL
 uniform vec2 gb_thickness; // in scene units, plus in cells
 
-float depth_at(ivec2 cell) { return gb_load_raw_depth(gb_cell_pixel(gb_clamp_cell(cell))); }
+// 0 outside the picture, as where it is empty.
+float depth_at(ivec2 cell) {
+    ivec2 inside = gb_clamp_cell(cell);
+    return gb_load_raw_depth(gb_cell_pixel(inside)) * float(inside == cell);
+}
 
-// The gentler of the two sides' slopes, which is the one that does not span an outline.
+// The slope of the side whose next two cells line up with this one, which keeps a face flat up to its creases and
+// outlines. Where neither side does, the gentler of the two.
 float slope_along(ivec2 cell, ivec2 axis, float raw) {
-    float before = raw - depth_at(cell - axis), after = depth_at(cell + axis) - raw;
-    bool is_first = gb_clamp_cell(cell - axis) == cell, is_last = gb_clamp_cell(cell + axis) == cell;
-    if (is_first || is_last) return abs(before + after) < 0.05 * raw ? before + after : 0.0;
-    return before * sign(after) <= 0.0 ? 0.0 : abs(before) < abs(after) ? before : after;
+    vec2 near = vec2(depth_at(cell - axis), depth_at(cell + axis));
+    vec2 far = vec2(depth_at(cell - 2 * axis), depth_at(cell + 2 * axis));
+    vec2 slopes = vec2(raw - near.x, near.y - raw), bends = abs(2.0 * near - far - raw);
+    float straighter = mix(slopes.y, slopes.x, bends.x < bends.y);
+    float gentler = clamp(0.0, min(slopes.x, slopes.y), max(slopes.x, slopes.y));
+    return mix(gentler, straighter, min(bends.x, bends.y) < 0.25 * abs(straighter));
 }
 
 void gb_pixel(ivec2 cell) {
@@ -30,13 +38,13 @@ void gb_pixel(ivec2 cell) {
 uniform int gb_source_level;
 
 void gb_pixel(ivec2 cell) {
-    ivec2 origin = gb_level_origin(gb_source_level), last = (gb_lattice.xy - 1) >> gb_source_level;
+    ivec2 origin = gb_level_origin(gb_lattice.xy, gb_source_level), last = (gb_lattice.xy - 1) >> gb_source_level;
     vec4 bounds = GB_EMPTY_SLAB;
     for (int i = 0; i < 4; i++) {
         vec4 child = imageLoad(gb_pyramid, origin + min(2 * cell + ivec2(i & 1, i >> 1), last));
         float tilt = 0.5 * (abs(child.z) + abs(child.w));
         bounds.xy = vec2(max(bounds.x, child.x + tilt), min(bounds.y, child.y - tilt));
     }
-    imageStore(gb_pyramid, gb_level_origin(gb_source_level + 1) + cell, bounds);
+    imageStore(gb_pyramid, gb_level_origin(gb_lattice.xy, gb_source_level + 1) + cell, bounds);
 }
 #endif

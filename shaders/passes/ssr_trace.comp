@@ -1,5 +1,6 @@
 // Traces GB_RAYS reflected rays from each cell whose roughness is in a range. It writes their mean radiance times
 // confidence, and confidence; or with GB_WRITES_HITS, where the mirror ray lands.
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/depth_pyramid.glsl"
 #include "lib/gbuffer.glsl"
 #include "lib/kernel.glsl"
