@@ -61,11 +61,15 @@ static int cells_on_level(int cells, int level) {
     return ((cells - 1) >> level) + 1;
 }
 
-// See lib/depth_pyramid.glsl.
+// lib/depth_pyramid.glsl has the layout.
+static int pyramid_side(int cells, bool is_longer) {
+    return is_longer ? cells_on_level(cells, TOP_LEVEL) << TOP_LEVEL : cells + cells_on_level(cells, 1);
+}
+
 static gb_image *build_pyramid(const reflections *r, const gb_lattice *lattice) {
     double thickness = r->frame->settings->ssr->thickness;
-    gb_image *pyramid = gb_image_borrow((gb_image_desc){GB_RGBA32F, lattice->width + cells_on_level(lattice->width, 1),
-                                                        cells_on_level(lattice->height, TOP_LEVEL) << TOP_LEVEL});
+    bool is_wide = lattice->width >= lattice->height;
+    gb_image *pyramid = gb_image_borrow((gb_image_desc){GB_RGBA32F, pyramid_side(lattice->width, is_wide), pyramid_side(lattice->height, !is_wide)});
     for (int level = 0; level <= TOP_LEVEL; level++)
         gb_run_kernel(r->frame, &(gb_kernel){"passes/ssr_pyramid.comp",
                                              {r->constants.chars, level ? NULL : "#define GB_FIRST_LEVEL"},

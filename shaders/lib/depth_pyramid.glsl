@@ -3,14 +3,14 @@
 //
 // A texel is (front, back, slope across, slope down), about the middle of its cell. On level 0 the slab follows the
 // surface; above, it is level and holds its four children. The levels share one image, because fetching from a level that
-// differs between pixels is slow on a software device: level 0 is on the left, and the others are stacked beside it.
+// differs between pixels is slow on a software device: the others lie in a row along level 0's longer side.
 #include "lib/lattice.glsl"
 
 const vec4 GB_EMPTY_SLAB = vec4(-1.0, 2.0, 0.0, 0.0);
 
 ivec2 gb_level_origin(ivec2 cells, int level) {
-    int height = (cells.y + (1 << GB_TOP_LEVEL) - 1) >> GB_TOP_LEVEL << GB_TOP_LEVEL;
-    return ivec2(cells.x, height - (2 * height >> level)) * min(level, 1);
+    ivec2 padded = (cells + (1 << GB_TOP_LEVEL) - 1) >> GB_TOP_LEVEL << GB_TOP_LEVEL;
+    return mix(cells, padded - (2 * padded >> level), bvec2(cells.x >= cells.y, cells.x < cells.y)) * min(level, 1);
 }
 
 struct gb_Crossing {

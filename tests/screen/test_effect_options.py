@@ -40,7 +40,7 @@ def test_only_the_needed_passes_run():
     assert passes("reflection_hit") == {"ssr"}
 
 
-@pytest.mark.parametrize(("width", "height"), [(1, 1), (2, 67), (131, 3), (403, 401)])
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (2, 67), (16384, 3), (403, 401)])
 @pytest.mark.parametrize("is_empty", [False, True])
 def test_any_size_and_an_empty_scene_give_values_in_range(width, height, is_empty):
     scene = gb.Scene() if is_empty else shapes(gb.Material(roughness=0.2))

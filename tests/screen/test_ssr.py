@@ -22,8 +22,8 @@ def wall_on(floor, ambient=0.2):
     return scene
 
 
-def towards_wall(eye=(0, 1, 4)):
-    return gb.Camera.look_at(eye, (0, 0, 0), width=192, height=144)
+def towards_wall(eye=(0, 1, 4), width=192):
+    return gb.Camera.look_at(eye, (0, 0, 0), width=width, height=144)
 
 
 def reflect(scene, camera, **options):
@@ -55,8 +55,9 @@ def test_a_white_mirror_is_as_bright_as_what_it_shows_without_ambient_light():
     assert np.allclose(frame.hdr[sure(frame)], WALL, rtol=0.02)
 
 
-def test_hits_on_a_flat_wall_are_exact_and_empty_pixels_are_marked():
-    camera = towards_wall()
+@pytest.mark.parametrize("width", [192, 101])
+def test_hits_on_a_flat_wall_are_exact_and_empty_pixels_are_marked(width):
+    camera = towards_wall(width=width)
     frame = reflect(wall_on(mirror()), camera)
     start = frame.position[sure(frame)].astype(float)
     direction = (start - camera.position) * (1, -1, 1)
