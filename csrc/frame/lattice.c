@@ -29,7 +29,10 @@ void gb_lattice_return(const gb_lattice *lattice) {
 
 static gb_image *smooth_along(gb_frame *frame, const gb_lattice *lattice, const gb_image *source, int x, int y) {
     gb_image *result = source ? gb_image_borrow(source->desc) : NULL;
-    gb_run_kernel(frame, &(gb_kernel){"passes/lattice_smooth.comp", .width = lattice->width, .height = lattice->height,
+    gb_run_kernel(frame, &(gb_kernel){"passes/lattice_smooth.comp",
+                                      {source && source->desc.format == GB_R32F ? "#define GB_ONE_CHANNEL" : NULL},
+                                      .width = lattice->width,
+                                      .height = lattice->height,
                                       .bindings = {GB_LATTICE_BINDING(lattice),
                                                    {"gb_axis", .numbers = {x, y}},
                                                    {"gb_values", source},

@@ -69,7 +69,8 @@ static int pyramid_side(int cells, bool is_longer) {
 static gb_image *build_pyramid(const reflections *r, const gb_lattice *lattice) {
     double thickness = r->frame->settings->ssr->thickness;
     bool is_wide = lattice->width >= lattice->height;
-    gb_image *pyramid = gb_image_borrow((gb_image_desc){GB_RGBA32F, pyramid_side(lattice->width, is_wide), pyramid_side(lattice->height, !is_wide)});
+    gb_image *pyramid = gb_image_borrow(
+        (gb_image_desc){GB_RGBA32F, pyramid_side(lattice->width, is_wide), pyramid_side(lattice->height, !is_wide)});
     for (int level = 0; level <= TOP_LEVEL; level++)
         gb_run_kernel(r->frame, &(gb_kernel){"passes/ssr_pyramid.comp",
                                              {r->constants.chars, level ? NULL : "#define GB_FIRST_LEVEL"},
@@ -102,7 +103,7 @@ static void trace(const reflections *r, const gb_lattice *lattice, const gb_imag
                                .bindings = {
                                    GB_LATTICE_BINDING(lattice),
                                    {"gb_pyramid", pyramid},
-                                   {"gb_values", lattice->values},
+                                   {"gb_destination", lattice->values},
                                    {"gb_guides", lattice->guides},
                                    {"gb_roughness_range", .numbers = {range.least, range.greatest}},
                                    {"gb_limits", .numbers = {or_unlimited(ssr->max_distance),
@@ -155,8 +156,8 @@ static void resolve(const reflections *r, gb_buffer buffer) {
                                                       {"gb_destination", result},
                                                       {"gb_sharp", r->sharp.values},
                                                       {"gb_glossy", r->glossy},
-                                                      {"gb_rough", r->rough.values},
-                                                      {"gb_rough_guides", r->rough.guides}}});
+                                                      {"gb_values", r->rough.values},
+                                                      {"gb_guides", r->rough.guides}}});
     gb_frame_replace(r->frame, buffer, result);
     gb_text_free(&defines);
 }

@@ -6,6 +6,8 @@
 // differs between pixels is slow on a software device: the others lie in a row along level 0's longer side.
 #include "lib/lattice.glsl"
 
+layout(rgba32f) uniform image2D gb_pyramid;
+
 const vec4 GB_EMPTY_SLAB = vec4(-1.0, 2.0, 0.0, 0.0);
 
 ivec2 gb_level_origin(ivec2 cells, int level) {
@@ -21,7 +23,7 @@ struct gb_Crossing {
 };
 
 // The first surface that a ray enters from its front, before `end`. A ray never hits the plane that it leaves.
-gb_Crossing gb_march(sampler2D pyramid, vec3 origin, vec3 direction, float end, int steps) {
+gb_Crossing gb_march(vec3 origin, vec3 direction, float end, int steps) {
     ivec2 cells = gb_lattice.xy;
     vec2 forward = step(0.0, direction.xy);
     vec2 pace = (2.0 * forward - 1.0) / max(abs(direction.xy), 1e-20);
@@ -37,7 +39,7 @@ gb_Crossing gb_march(sampler2D pyramid, vec3 origin, vec3 direction, float end, 
     ivec2 place = ivec2(origin.xy + direction.xy * t);
     for (int i = 0; i < steps && t < end && !found; i++) {
         ivec2 cell = place >> level;
-        slab = texelFetch(pyramid, gb_level_origin(cells, level) + cell, 0);
+        slab = imageLoad(gb_pyramid, gb_level_origin(cells, level) + cell);
         float size = float(1 << level);
         vec2 to_walls = ((vec2(cell) + forward) * size - origin.xy) * pace;
         float t_out = max(min(to_walls.x, to_walls.y), t);

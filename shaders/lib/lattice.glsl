@@ -2,6 +2,13 @@
 #include "lib/view.glsl"
 
 uniform ivec3 gb_lattice; // width, height, stride
+// Images, because a software device loads from them faster than it fetches from textures.
+layout(rgba32f) uniform image2D gb_guides;
+#ifdef GB_ONE_CHANNEL
+layout(r32f) uniform image2D gb_values;
+#else
+layout(rgba32f) uniform image2D gb_values;
+#endif
 
 ivec2 gb_cell_pixel(ivec2 cell) { return cell * gb_lattice.z + (gb_lattice.z >> 1); }
 ivec2 gb_clamp_cell(ivec2 cell) { return clamp(cell, ivec2(0), gb_lattice.xy - 1); }
@@ -23,7 +30,7 @@ float gb_cell_affinity(ivec2 cell, vec4 guide, vec3 relative, vec4 own_guide, fl
 }
 
 // A pixel's value, from those of the four cells around it that share its surface. It falls to 0 where none does.
-vec4 gb_upsample(sampler2D values, sampler2D guides, ivec2 pixel, vec3 relative, vec4 own_guide) {
+vec4 gb_upsample(ivec2 pixel, vec3 relative, vec4 own_guide) {
     vec2 place = vec2(pixel - (gb_lattice.z >> 1)) / float(gb_lattice.z), first = floor(place);
     vec4 sum = vec4(0.0);
     float total = 0.0;
@@ -31,8 +38,8 @@ vec4 gb_upsample(sampler2D values, sampler2D guides, ivec2 pixel, vec3 relative,
         ivec2 corner = ivec2(i & 1, i >> 1), cell = gb_clamp_cell(ivec2(first) + corner);
         // No corner's share is quite 0, since it may be the only one on this surface.
         vec2 share = 1.02 - abs(place - first - vec2(corner));
-        float weight = share.x * share.y * gb_cell_affinity(cell, texelFetch(guides, cell, 0), relative, own_guide, 1.0);
-        sum += texelFetch(values, cell, 0) * weight;
+        float weight = share.x * share.y * gb_cell_affinity(cell, imageLoad(gb_guides, cell), relative, own_guide, 1.0);
+        sum += imageLoad(gb_values, cell) * weight;
         total += weight;
     }
     return sum / max(total, 1e-4);

@@ -3,20 +3,19 @@
 #include "lib/kernel.glsl"
 #include "lib/lattice.glsl"
 
-uniform sampler2D gb_values, gb_guides;
 uniform ivec2 gb_axis;
 writeonly uniform image2D gb_destination;
 
 void gb_pixel(ivec2 cell) {
-    vec4 guide = texelFetch(gb_guides, cell, 0), sum = texelFetch(gb_values, cell, 0);
+    vec4 guide = imageLoad(gb_guides, cell), sum = imageLoad(gb_values, cell);
     vec3 relative = gb_cell_position(cell, guide.w);
     float total = 1.0;
     for (int i = 0; i < 4; i++) {
         int offset = i < 2 ? i - 2 : i - 1;
         ivec2 other = gb_clamp_cell(cell + gb_axis * offset);
         float reach = float(abs(offset));
-        float weight = gb_cell_affinity(other, texelFetch(gb_guides, other, 0), relative, guide, reach) / reach;
-        sum += texelFetch(gb_values, other, 0) * weight;
+        float weight = gb_cell_affinity(other, imageLoad(gb_guides, other), relative, guide, reach) / reach;
+        sum += imageLoad(gb_values, other) * weight;
         total += weight;
     }
     imageStore(gb_destination, cell, guide.w > 0.0 ? sum / total : vec4(0.0));

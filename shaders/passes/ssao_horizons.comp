@@ -1,12 +1,12 @@
 // GTAO (Jimenez et al. 2016): in slices through the line of sight, it finds the horizon on each side and integrates the
 // cosine-weighted sky below it. It writes the hidden share, so that an open surface has exactly 0 and no noise.
 #define GB_MAY_REPEAT_PIXELS
+#define GB_ONE_CHANNEL
 #include "lib/gbuffer.glsl"
 #include "lib/kernel.glsl"
 #include "lib/lattice.glsl"
 
 uniform vec2 gb_radius; // in scene units, plus in pixels
-writeonly uniform image2D gb_values, gb_guides;
 
 // The sine of the angle by which a mesh's facets may rise above its smooth normals' plane without occluding it.
 const float LEAST_RISE = 0.1;

@@ -5,7 +5,7 @@
 #include "lib/kernel.glsl"
 #include "lib/lattice.glsl"
 
-uniform sampler2D gb_sharp, gb_glossy, gb_rough, gb_rough_guides;
+uniform sampler2D gb_sharp, gb_glossy;
 layout(rgba32f) readonly uniform image2D gb_hdr_buffer;
 writeonly uniform image2D gb_destination;
 
@@ -19,7 +19,7 @@ vec4 gather(gb_Point p, float depth) {
     sum = mix(sum, texelFetch(gb_glossy, p.pixel, 0), smoothstep(GB_MIRROR_ROUGHNESS, 2.0 * GB_MIRROR_ROUGHNESS, p.roughness));
 #endif
 #ifdef GB_HAS_ROUGH
-    vec4 rough = gb_upsample(gb_rough, gb_rough_guides, p.pixel, p.relative, vec4(p.normal, depth));
+    vec4 rough = gb_upsample(p.pixel, p.relative, vec4(p.normal, depth));
     sum = mix(sum, rough, bvec4(p.roughness >= GB_COARSE_ROUGHNESS));
 #endif
     return sum;

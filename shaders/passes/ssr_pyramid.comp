@@ -4,8 +4,6 @@
 #include "lib/gbuffer.glsl"
 #include "lib/kernel.glsl"
 
-layout(rgba32f) uniform image2D gb_pyramid;
-
 #ifdef GB_FIRST_LEVEL
 uniform vec2 gb_thickness; // in scene units, plus in cells
 

@@ -5,12 +5,12 @@
 #include "lib/gbuffer.glsl"
 #include "lib/kernel.glsl"
 
-uniform sampler2D gb_pyramid, gb_hdr_buffer;
+uniform sampler2D gb_hdr_buffer;
 uniform vec2 gb_roughness_range;
 uniform vec3 gb_limits; // distance, depth, roughness
 uniform vec3 gb_fades;  // edge in pixels, facing, intensity
 uniform int gb_steps;
-writeonly uniform image2D gb_values, gb_guides;
+writeonly uniform image2D gb_destination;
 
 // 1 until three quarters of the limit, and 0 from the limit on.
 float fade_before(float limit, float value) { return gb_saturate(4.0 - 4.0 * value / max(limit, 1e-30)); }
@@ -40,10 +40,10 @@ vec3 reflected(gb_Point p, int index) { return reflect(-p.view, p.normal); }
 // How surely the hit is where it seems to be. The surface is known at the middle of the cell, and is in doubt towards a
 // neighbour that lies off its plane by more than the ray dives in a few cells, as at an outline.
 float certainty(ivec2 cell, vec2 place, vec3 velocity) {
-    vec4 slab = texelFetch(gb_pyramid, cell, 0);
+    vec4 slab = imageLoad(gb_pyramid, cell);
     vec2 offset = place - vec2(cell) - 0.5, outwards = sign(offset);
-    vec2 beside = vec2(texelFetch(gb_pyramid, gb_clamp_cell(cell + ivec2(outwards.x, 0)), 0).x,
-                       texelFetch(gb_pyramid, gb_clamp_cell(cell + ivec2(0, outwards.y)), 0).x);
+    vec2 beside = vec2(imageLoad(gb_pyramid, gb_clamp_cell(cell + ivec2(outwards.x, 0))).x,
+                       imageLoad(gb_pyramid, gb_clamp_cell(cell + ivec2(0, outwards.y))).x);
     float dive = abs(velocity.z - dot(slab.zw, velocity.xy)) / max(length(velocity.xy), 1e-20);
     vec2 doubt = smoothstep(1.0, 4.0, abs(beside - slab.x - slab.zw * outwards) / max(dive, 1e-37));
     vec2 share = 1.0 - doubt * min(2.0 * abs(offset), 1.0);
@@ -56,7 +56,7 @@ vec4 trace(gb_Point p, vec3 origin, vec3 direction, bool is_traced, out vec2 hit
     velocity.xy /= float(gb_lattice.z);
     float to_plane = (step(0.0, velocity.z) - origin.z) / velocity.z, growth = 1.0 + gb_limits.x * velocity.w;
     float end = min(growth > 0.0 ? gb_limits.x / growth : 1e30, velocity.z != 0.0 ? to_plane : 1e30);
-    gb_Crossing crossing = gb_march(gb_pyramid, origin, velocity.xyz, is_traced ? end : 0.0, gb_steps);
+    gb_Crossing crossing = gb_march(origin, velocity.xyz, is_traced ? end : 0.0, gb_steps);
 
     vec2 place = origin.xy + velocity.xy * crossing.along;
     vec2 margin = min(place, vec2(gb_lattice.xy) - place) * float(gb_lattice.z);
@@ -85,9 +85,9 @@ void gb_pixel(ivec2 cell) {
     for (int i = 0; i < GB_RAYS; i++)
         sum += trace(p, vec3(vec2(cell) + 0.5, raw), reflected(p, gb_cell_rank(cell) + 16 * i), takes_part && strength > 0.0, hit);
 #ifdef GB_WRITES_HITS
-    imageStore(gb_values, cell, vec4(hit - 0.5, 0.0, 0.0));
+    imageStore(gb_destination, cell, vec4(hit - 0.5, 0.0, 0.0));
 #else
-    imageStore(gb_values, cell, takes_part ? sum * (strength / float(GB_RAYS)) : vec4(0.0));
+    imageStore(gb_destination, cell, takes_part ? sum * (strength / float(GB_RAYS)) : vec4(0.0));
 #endif
 #ifdef GB_LOBES
     imageStore(gb_guides, cell, takes_part ? vec4(p.normal, depth) : vec4(0.0));
