@@ -35,6 +35,7 @@ static void add_array(visit *v, gb_reader *reader, const char *name) {
         gb_buffer buffer = gb_find_user_buffer(frame->settings, name);
         array = gb_user_buffer_layout(frame->settings, buffer, &frame->view.optics);
         array.data = gb_allocate_raw(gb_array_bytes(&array), 1);
+        if (!frame->images[buffer]) gb_fail(GB_ERROR_VALUE, "'%s' is edited before the command that makes it", name);
         gb_image_read(frame->images[buffer], (gb_region){0}, GB_FLOAT32, 4, array.data);
     }
     v->arrays[v->count++] = (gb_named_array){name, array};

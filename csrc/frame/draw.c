@@ -80,7 +80,7 @@ static void bind(gb_frame *frame, const gb_draw_pass *pass, const gb_item *item,
     bool new_program = !now->program || !gb_variants_match(&variant, &now->variant);
     if (new_program) *now = (bound){variant, gb_variant_program(frame, pass, &variant, material)};
     if (!now->program) return;
-    bool new_material = material != now->material;
+    bool new_material = new_program || material != now->material;
     if (new_program || variant.geometry.uniforms || (new_material && (variant.texture_flags || variant.user_hash))) {
         gb_bind_block(GB_BLOCK_VIEW, frame->view.block);
         gb_use_program(frame, now->program,

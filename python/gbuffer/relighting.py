@@ -37,7 +37,7 @@ void main() {
 }"""
 
 
-def _image(name: str, value: ArrayLike, covered: Array) -> Array:
+def _image(name: str, value: object, covered: Array) -> Array:
     """An image of the frame's size, or of one pixel for a value that holds everywhere."""
     given = _convert.radiance(value, name) if name in _COLORS else _convert.numeric(value, name)
     if name != "normal":
@@ -80,7 +80,7 @@ def relight_on(
     if depth.shape != shape:
         raise ValueError(f"depth must have the camera's shape {shape}, not {depth.shape}")
     covered = np.isfinite(depth) & (depth > 0)
-    given = _DEFAULTS | {name: value for name, value in buffers.items() if value is not None or name not in _DEFAULTS}
+    given = {name: _DEFAULTS.get(name) if value is None else value for name, value in buffers.items()}
     images = {f"my_{name}": _image(name, value, covered) for name, value in given.items() if name != "depth"}
     fill = CommandBuffer("before_gbuffer")
     shader = Shader(_WRITE_GBUFFER, uniforms=images | {"my_depth": np.where(covered, depth, np.float32(0))})

@@ -49,6 +49,7 @@ MISTAKES = [
     ("after_opaque", lambda c: c.draw(stage()), TypeError, "geometry must be"),
     ("after_opaque", lambda c: c.draw(quad(), gb.Material(transmission=1)), ValueError, "add it to the scene"),
     ("after_opaque", lambda c: c.draw(quad(), gb.Shader("out vec3 position; void main() {}")), ValueError, "derived"),
+    ("after_opaque", lambda c: (c.edit(print, "t"), c.blit("hdr", "t")), ValueError, "edited before the command"),
     ("after_everything", print, ValueError, "event must be one of: before_gbuffer"),
 ]
 
