@@ -65,7 +65,9 @@ static gb_buffers choose_steps(gb_frame *frame, plan *p, gb_buffers needed) {
         frame->wanted = step->wanted = needed;
         step->access = step->pass->access(frame, step->data);
         step->runs = step->access.always || (step->access.writes & needed);
-        if (step->runs) needed = (needed & ~step->access.creates) | step->access.reads;
+        // Whatever draws into the depth buffer tests against what earlier steps left there.
+        gb_buffers tested = step->access.writes & GB_BIT(GB_DEPTH);
+        if (step->runs) needed = ((needed | tested) & ~step->access.creates) | step->access.reads;
         writable |= step->access.writes;
     }
     return writable;

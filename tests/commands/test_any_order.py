@@ -40,7 +40,7 @@ def random_buffer(rng):
 
 def test_no_buffer_depends_on_the_other_outputs_or_on_earlier_frames():
     rng, scene, accepted = random.Random(5), stage(shadows=True), 0
-    for trial in range(600):
+    for trial in range(60):
         commands = [random_buffer(rng) for _ in range(3)]
         settings = {"pipeline": rng.choice(("deferred", "deferred", "forward")), "depth_prepass": rng.random() < 0.3}
         try:

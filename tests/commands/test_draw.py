@@ -236,6 +236,12 @@ def test_an_orthographic_camera_fits_its_planes_around_what_commands_draw():
     assert frame.depth[8, 8] == pytest.approx(10)
 
 
+def test_depth_drawn_before_the_gbuffer_hides_the_scene_whatever_is_asked_for():
+    cmd = gb.CommandBuffer("before_gbuffer")
+    cmd.blit(None, "depth", gb.Shader("out float o; void main() { o = 0.5; }"))
+    assert not render(cmd, "object_id").object_id.any()
+
+
 def test_no_buffer_depends_on_the_other_outputs():
     commands = [
         drawn("after_gbuffer", gb.Shader(FLAT)),
