@@ -137,7 +137,8 @@ void main() {{
     for (int i = 0; i < {SPONGE_STEPS} && d > {SPONGE_HIT_DISTANCE} && t < 8.0; i++) t += d = sdf(eye + t * ray);
     vec3 p = eye + t * ray;
     vec2 e = vec2(1e-4, -1e-4);
-    vec3 n = normalize(e.xyy * sdf(p + e.xyy) + e.yyx * sdf(p + e.yyx) + e.yxy * sdf(p + e.yxy) + e.xxx * sdf(p + e.xxx));
+    vec3 n = normalize(e.xyy * sdf(p + e.xyy) + e.yyx * sdf(p + e.yyx) +
+                       e.yxy * sdf(p + e.yxy) + e.xxx * sdf(p + e.xxx));
     color = vec4(vec3(d > {SPONGE_HIT_DISTANCE} ? 0.0 : pow(0.76 * max(dot(n, -normalize(sun)), 0.0), 1.0 / 2.2)), 1.0);
 }}"""
 

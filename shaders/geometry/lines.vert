@@ -45,5 +45,4 @@ void main() {
     gb_out.v = corner.y;
     gb_out.normal = normal;
     gb_out.ids = ivec3(index, gb_ids);
-    gb_light_vertex(mix(start.relative, end.relative, u), normal);
 }

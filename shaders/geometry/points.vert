@@ -1,7 +1,8 @@
 // A square for each point, at the point's depth.
-#include "geometry/sprite.glsl"
+#include "geometry/splats.glsl"
 #include "geometry/sprite_varyings.glsl"
 
+#ifndef GB_SPLATTED
 out GB_SPRITE_VARYINGS gb_out;
 
 void main() {
@@ -27,5 +28,5 @@ void main() {
     gb_out.v = uv.y;
     gb_out.normal = -gb_camera_forward;
     gb_out.ids = ivec3(index, gb_ids);
-    gb_light_vertex(point.relative, -gb_camera_forward);
 }
+#endif

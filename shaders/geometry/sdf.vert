@@ -1,7 +1,6 @@
 // The twelve triangles of a field's box, or one over the whole picture. Their depth is of no account: it only keeps
 // them between the planes.
 #include "lib/instance.glsl"
-#include "lib/vertex_light.glsl"
 
 uniform vec3 gb_sdf_size;
 
@@ -27,5 +26,4 @@ void main() {
 #endif
     gb_sdf_ids = gb_ids;
     gb_sdf_tint = gb_instance_color(vec4(1.0)).rgb;
-    gb_light_vertex(relative, gb_towards_eye(relative));
 }

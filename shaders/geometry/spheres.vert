@@ -1,7 +1,8 @@
 // One right triangle for each sphere, whose sides touch its outline. It costs less to set up than a quad.
 #include "geometry/sphere_varyings.glsl"
-#include "geometry/sprite.glsl"
+#include "geometry/splats.glsl"
 
+#ifndef GB_SPLATTED
 out GB_SPHERE_VARYINGS gb_out;
 
 // A linear function over the sphere is w + dot(xyz, p), for p in the unit ball. This is one row of the projection.
@@ -46,5 +47,5 @@ void main() {
     gb_out.local_center = sphere.local_position;
     gb_out.color = sphere.color;
     gb_out.ids = ivec3(index, gb_ids);
-    gb_light_vertex(sphere.relative, gb_towards_eye(sphere.relative));
 }
+#endif

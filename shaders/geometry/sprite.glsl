@@ -1,7 +1,7 @@
-// The vertex stage's part that points, lines and spheres share. Each vertex fetches its primitive by gl_VertexID.
+// What points, lines and spheres share. Each vertex fetches its primitive by gl_VertexID.
 #include "lib/instance.glsl"
-#include "lib/vertex_light.glsl"
 
+#if defined(GB_VERTEX_STAGE) || defined(GB_SPLATTED)
 uniform samplerBuffer gb_sprite_positions; // relative to the pivot, with a sphere's radius
 uniform samplerBuffer gb_sprite_colors;
 uniform float gb_sprite_size; // in pixels
@@ -57,3 +57,4 @@ vec4 gb_sprite_clip(vec3 relative) {
 #endif
     return gb_relative_to_clip * vec4(relative, 1.0);
 }
+#endif

@@ -3,6 +3,17 @@
 #include "lib/object.glsl"
 #include "lib/view.glsl"
 
+#if !defined(GB_FRAGMENT_STAGE) || defined(GB_SPLATTED)
+#define GB_INSTANCE_VARYINGS \
+    gb_InstanceVaryings { \
+        flat vec4 gb_model_x, gb_model_y, gb_model_z, gb_tint; \
+        flat vec3 gb_pivot; \
+        flat ivec2 gb_ids; \
+    }
+
+#ifdef GB_FRAGMENT_STAGE
+in GB_INSTANCE_VARYINGS;
+#else
 layout(location = 7) in vec4 gb_model_x;
 layout(location = 8) in vec4 gb_model_y;
 layout(location = 9) in vec4 gb_model_z;
@@ -12,6 +23,21 @@ layout(location = 12) in ivec2 gb_ids; // object and item
 
 // Passes that draw one surface must agree on its depth to the bit.
 invariant gl_Position;
+#endif
+
+#if defined(GB_VERTEX_STAGE) && defined(GB_SPLATTED)
+out GB_INSTANCE_VARYINGS gb_instance_out;
+
+// Lets the fragment stage use this file too.
+void gb_hand_on_instance() {
+    gb_instance_out.gb_model_x = gb_model_x;
+    gb_instance_out.gb_model_y = gb_model_y;
+    gb_instance_out.gb_model_z = gb_model_z;
+    gb_instance_out.gb_tint = gb_tint;
+    gb_instance_out.gb_pivot = gb_pivot;
+    gb_instance_out.gb_ids = gb_ids;
+}
+#endif
 
 // From a position relative to the geometry's pivot.
 vec3 gb_instance_position(vec3 p) {
@@ -32,3 +58,4 @@ vec4 gb_instance_color(vec4 color) {
 #endif
     return color;
 }
+#endif

@@ -97,3 +97,43 @@ def test_the_shadow_is_where_the_sphere_blocks_the_light(light):
     assert frame.shadow[floor & (margin > 0.15)].max() < 0.02
     assert frame.shadow[floor & (margin < -0.15)].min() > 0.98
     assert frame.shadow[(frame.object_id == 2) & (degrees_between(frame.normal, to_light) < 78)].min() > 0.98
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("kind", ["spheres", "single-sided spheres", "pixels", "squares"])
+def test_a_crowd_is_drawn_as_the_plain_way_draws_it(case, kind):
+    lens, center, radius, transform = CASES[case]
+    random = np.random.default_rng(0)
+    centers = center + radius * random.uniform(-2, 2, (1000, 3))
+    colors = random.uniform(0, 1, (1000, 3))
+    if "spheres" in kind:
+        geometry = gb.Spheres(centers, radius * np.exp(random.uniform(-5, -1.2, 1000)), colors=colors)
+    else:
+        geometry = gb.Points(centers, colors=colors, size=1 if kind == "pixels" else 4.5)
+    scene = gb.Scene()
+    scene.add(geometry, gb.Material(double_sided="single" not in kind), transform)
+    make_camera = gb.Camera.orthographic if "view_height" in lens else gb.Camera.look_at
+    camera = make_camera(*AHEAD, **lens, width=101, height=70)
+    fast, plain = (gb.render(scene, camera, (*OUTPUTS, "albedo"), fast_paths=on) for on in (True, False))
+    same = fast.triangle_id == plain.triangle_id
+    assert plain.mask.sum() > 30
+    assert np.count_nonzero(~same) <= 2
+    for name in "depth", "normal", "local_position", "uv", "albedo":
+        np.testing.assert_allclose(fast[name][same], plain[name][same], rtol=1e-5, atol=1e-3, err_msg=name)
+
+
+@pytest.mark.parametrize("geometry", [gb.Points, lambda centers: gb.Spheres(centers, 0.02)], ids=["points", "spheres"])
+@pytest.mark.parametrize("pipeline", ["deferred", "forward"])
+def test_a_crowd_keeps_its_shadows_and_its_bits_after_a_prepass(geometry, pipeline):
+    scene = gb.Scene()
+    scene.add(quad(2))
+    scene.add(geometry(np.random.default_rng(0).uniform(0, 1, (5000, 3))), gb.Material())
+    scene.add(gb.DirectionalLight(direction=(-1, -1, -1), shadows=True, shadow_resolution=128))
+    camera = gb.Camera.look_at((0, 0, 4), (0, 0, 0), **SIZE)
+    fast, prepassed, plain = (
+        gb.render(scene, camera, ("hdr", "shadow", "depth"), pipeline=pipeline, **settings)
+        for settings in ({"depth_prepass": False}, {"depth_prepass": True}, {"fast_paths": False})
+    )
+    assert all(np.array_equal(fast[name], prepassed[name]) for name in fast)
+    assert (plain.shadow < 0.5).sum() > 300
+    assert np.mean(np.abs(fast.shadow - plain.shadow) > 0.1) < 0.01
