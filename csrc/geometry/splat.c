@@ -75,7 +75,7 @@ GB_INLINE int clamped(float whole, float least, float most) {
     return (int)(above < most ? above : most);
 }
 
-// The rasteriser's rule: positions snap to 1/256 pixel, and a square owns its first edge but not its last.
+// As geometry/points.vert: positions snap to 1/256 pixel, and a square owns its first edge but not its last.
 GB_INLINE void cover_square(float center, float half_size, float last_pixel, int *first, int *last) {
     center = rintf(center * 256) / 256;
     *first = clamped(ceilf(center - half_size), 0, last_pixel + 1);

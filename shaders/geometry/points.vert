@@ -18,7 +18,9 @@ void main() {
     // One small triangle around the pixel's centre costs half as much as a quad.
     vec2 uv = vec2(0.5), pixel = ceil(center) - 0.75 + 0.75 * vec2(corner & 1, corner >> 1);
 #else
-    vec2 uv = gb_quad_corner(gl_VertexID), pixel = center + (uv - 0.5) * gb_sprite_size;
+    // Its edges move to the borders of pixels, since devices differ on a centre that lies on an edge.
+    vec2 pixel = ceil(center - 0.5 + (gb_quad_corner(gl_VertexID) - 0.5) * gb_sprite_size);
+    vec2 uv = (pixel - center) / gb_sprite_size + 0.5;
 #endif
     bool is_seen = clip.w > 0.0 && all(lessThan(abs(center - 0.5 * gb_resolution), 0.5 * gb_resolution + gb_sprite_size));
     gl_Position = is_seen ? vec4(gb_pixel_to_ndc(pixel), clip.z / clip.w, 1.0) : GB_NOWHERE;

@@ -340,3 +340,44 @@ def test_edits_and_pickles_reach_the_next_render():
     assert (copy.shadow_max_steps, copy.hit_distance, copy.space) == (9, None, "object")
     for one in field, copy:
         assert_matches(draw(one), hit_sphere(local_rays(CAMERA, np.eye(4)), 0, 0.7))
+
+
+def test_the_queue_orders_blended_fields():
+    def middle(red_queue):
+        scene = gb.Scene()
+        scene.add(ball(), gb.Material(color=(1, 0, 0), alpha=0.5, unlit=True, queue=red_queue), place((0, 0, -2)))
+        scene.add(ball(), gb.Material(color=(0, 1, 0), alpha=0.5, unlit=True))
+        return gb.render(scene, FRONT, outputs=("hdr",)).hdr[48, 64].tolist()
+
+    assert middle(0) == [0.25, 0.5, 0]
+    assert middle(1) == [0.5, 0.25, 0]
+
+
+def test_a_full_screen_field_casts_shadows():
+    boxed, everywhere = (shadow_of(ball(0.4, full_screen=on), SUN) for on in (False, True))
+    assert overlap(boxed.shadow < 0.5, everywhere.shadow < 0.5) > 0.97
+
+
+@pytest.mark.parametrize("geometry", [ball(), gb.Spheres([(0, 0, 0)], 0.5)], ids=repr)
+def test_a_command_draws_it_as_the_scene_does(geometry):
+    scene, material, transform = mixed_scene(), gb.Material(), place((0, 0.4, 0.3), scale=0.6)
+    command = gb.CommandBuffer("after_gbuffer")
+    command.draw(geometry, material, transform)
+    drawn = gb.render(scene, CAMERA, outputs=OUTPUTS, commands=[command], depth_prepass=True)
+    scene.add(geometry, material, transform)
+    added = gb.render(scene, CAMERA, outputs=OUTPUTS, depth_prepass=True)
+    assert same_bits(drawn.depth, added.depth)
+    np.testing.assert_allclose(drawn.normal, added.normal, atol=1e-4)
+
+
+def test_it_shows_in_reflections_as_a_sphere_does():
+    def reflection(geometry):
+        scene = gb.Scene(ambient=(0.1, 0.1, 0.1))
+        scene.add(quad(3), gb.Material(metallic=1, roughness=0), place((0, -0.5, 0), (-90, 0, 0)))
+        scene.add(geometry, gb.Material(emission=(1, 0, 0)))
+        camera = gb.Camera.look_at((0, 0.1, 2.5), (0, -0.5, 0), **SIZE)
+        return gb.render(scene, camera, outputs=("reflection",), ssr=True).reflection[..., 0] > 0.5
+
+    marched = reflection(ball())
+    assert marched.sum() > 200
+    assert overlap(marched, reflection(gb.Spheres([(0, 0, 0)], 0.5))) > 0.95
