@@ -88,7 +88,8 @@ GB_INLINE void bound_points(const local_view *view, chunk *restrict c) {
         float w = at(screen->w, c, i), depth = at(view->depth, c, i);
         cover_square(at(screen->x, c, i) / w, view->half_size, screen->last_column, &c->left[i], &c->right[i]);
         cover_square(at(screen->y, c, i) / w, view->half_size, screen->last_row, &c->top[i], &c->bottom[i]);
-        c->right[i] = (depth >= view->near) & (depth < view->far) ? c->right[i] : -1;
+        bool is_seen = (depth >= view->near) & (depth < view->far);
+        c->right[i] = is_seen ? c->right[i] : -1;
     }
 }
 
