@@ -36,12 +36,12 @@ gb_average gb_average_begin(int count, gb_buffers buffers, const gb_optics *opti
     return average;
 }
 
-gb_optics gb_sample_optics(const gb_average *average, const gb_optics *optics, int index) {
+gb_optics gb_sample_optics(const gb_average *average, const gb_optics *optics, double span, int index) {
     int skipped = average->modulus - average->count;
     int row = (index + skipped) * average->generator % average->modulus - skipped;
     gb_optics shifted = *optics;
-    shifted.cx += (index + 0.5) / average->count - 0.5;
-    shifted.cy += (row + 0.5) / average->count - 0.5;
+    shifted.cx += span * ((index + 0.5) / average->count - 0.5);
+    shifted.cy += span * ((row + 0.5) / average->count - 0.5);
     return shifted;
 }
 

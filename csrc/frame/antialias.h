@@ -11,8 +11,8 @@ typedef struct {
 
 // `buffers` holds GB_HDR, GB_COLOR or both. gb_average_end must follow whatever happens.
 gb_average gb_average_begin(int count, gb_buffers buffers, const gb_optics *optics);
-// The camera of one sample.
-gb_optics gb_sample_optics(const gb_average *average, const gb_optics *optics, int index);
+// The camera of one sample, in a square of `span` pixels.
+gb_optics gb_sample_optics(const gb_average *average, const gb_optics *optics, double span, int index);
 // Takes in a frame's GB_HDR. With the last sample, the frame's own buffers become the averages.
 void gb_average_add(gb_average *average, gb_frame *frame, int index);
 void gb_average_end(gb_average *average);

@@ -9,7 +9,7 @@ static const gb_optics *optics_of(const gb_reader *reader) {
 }
 
 static size_t pixel_count(const gb_reader *reader) {
-    return (size_t)optics_of(reader)->width * (size_t)optics_of(reader)->height;
+    return gb_pixel_count(optics_of(reader));
 }
 
 void gb_read_depth(gb_reader *reader, void *destination) {

@@ -59,6 +59,7 @@ gb_job *gb_job_create(gb_object *scene, gb_object *settings, const char *const *
     if (job->scene && job->settings &&
         gb_snapshot_take(&job->snapshot, job->scene, job->settings->time,
                          job->settings->restricted ? &job->settings->only : NULL)) {
+        if (job->settings->flow_camera) gb_motion_find(&job->motion, &job->snapshot, job->settings);
         if (!outputs) request_all(job);
         for (size_t i = 0; outputs && i < output_count; i++) request_by_name(job, outputs[i]);
     }
@@ -69,6 +70,7 @@ gb_job *gb_job_create(gb_object *scene, gb_object *settings, const char *const *
 
 void gb_job_destroy(gb_job *job) {
     if (!job) return;
+    gb_motion_free(&job->motion);
     gb_snapshot_free(&job->snapshot);
     gb_release((gb_object *)job->scene);
     gb_release((gb_object *)job->settings);

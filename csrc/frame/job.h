@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame/outputs.h"
+#include "scene/motion.h"
 
 enum { GB_MAX_REQUESTS = GB_MAX_OUTPUTS + GB_BUFFER_COUNT };
 
@@ -20,6 +21,7 @@ struct gb_job {
     gb_scene *scene;
     gb_settings *settings;
     gb_snapshot snapshot;
+    gb_motion motion; // empty without flow_to
     gb_requests requests;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "frame/derived.h"
+#include "frame/surface_points.h"
 #include "passes/passes.h"
 #include "scene/sdf.h"
 
@@ -17,6 +18,10 @@ static const char *lacks_ssr(const gb_settings *settings) {
 
 static const char *lacks_ssao(const gb_settings *settings) {
     return settings->ssao ? NULL : "ssao=True";
+}
+
+static const char *lacks_flow(const gb_settings *settings) {
+    return settings->flow_camera ? NULL : "flow_to=, a camera or (scene, camera)";
 }
 
 static const char *lacks_light(const gb_settings *settings) {
@@ -63,6 +68,8 @@ const gb_output gb_outputs[] = {
     {"occlusion", GB_FLOAT32, 1, GB_GBUFFER, "stored.occlusion"},
     {"object_id", GB_INT32, 1, STORED(OBJECT_ID, 0, FETCH(object_id) ".x")},
     {"triangle_id", GB_INT32, 1, LABEL(PRIMITIVE), "int(" FETCH(primitive) ".x)", "-1"},
+    {"barycentric", GB_FLOAT32, 3, LABEL(PRIMITIVE), .read = gb_read_barycentric},
+    {"flow", GB_FLOAT32, 2, LABEL(PRIMITIVE), .read = gb_read_flow, .lacks = lacks_flow},
     {"uv", GB_FLOAT32, 2, LABEL(PRIMITIVE), "uintBitsToFloat(" FETCH(primitive) ".zw)"},
     {"march_steps", GB_INT32, 1, LABEL(LOCAL), FETCH(local) ".w", .is_of_interest = has_sdf},
     {"rt0", GB_FLOAT32, 4, GB_GBUFFER, "vec4(stored.diffuse, stored.occlusion)", .lacks = lacks_deferred},

@@ -41,6 +41,9 @@ gb_image *gb_export(gb_frame *frame, const gb_output *output, gb_format format);
 // memory for an output.
 struct gb_reader {
     gb_frame *frame;
+    // `flow` needs these two. The camera is the caller's, with its lens.
+    const struct gb_motion *motion;
+    const gb_camera *camera;
     void *data[GB_MAX_OUTPUTS];
     bool is_read[GB_MAX_OUTPUTS], is_owned[GB_MAX_OUTPUTS];
 };

@@ -1,6 +1,6 @@
 // Rendering one view of a job.
 #include "base/error.h"
-#include "frame/shot.h"
+#include "frame/resample.h"
 
 typedef struct {
     gb_shot shot;
@@ -9,7 +9,7 @@ typedef struct {
 
 static void render_view(void *argument) {
     view_order *order = argument;
-    order->facts = gb_shoot(&order->shot);
+    order->facts = (order->shot.camera->lens.model == GB_LENS_NONE ? gb_shoot : gb_shoot_through_lens)(&order->shot);
 }
 
 static bool check_background(const gb_settings *settings, const gb_optics *optics) {
@@ -24,7 +24,8 @@ bool gb_render(gb_renderer *renderer, const gb_job *job, const gb_object *camera
                const gb_host *host, gb_frame_facts *facts) {
     const gb_optics *optics = gb_optics_of(camera);
     if (!optics || !check_background(job->settings, optics)) return false;
-    view_order order = {{renderer, &job->snapshot, job->settings, host, *optics, &job->requests, destinations}};
+    view_order order = {
+        {renderer, job, job->settings, host, (const gb_camera *)camera, *optics, 1, &job->requests, destinations}};
     bool ok = gb_renderer_run(renderer, render_view, &order);
     if (facts) *facts = order.facts;
     return ok;

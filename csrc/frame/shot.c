@@ -11,7 +11,7 @@ void gb_between_frames(gb_renderer *renderer) {
 }
 
 static gb_frame frame_of(const gb_shot *shot) {
-    return (gb_frame){shot->renderer, shot->snapshot, shot->settings, shot->host};
+    return (gb_frame){shot->renderer, &shot->job->snapshot, shot->settings, shot->host};
 }
 
 // The buffer whose average over the samples a request is, as a set; empty if it comes from the centre frame.
@@ -23,7 +23,7 @@ static gb_buffers averaged(const gb_shot *shot, size_t index) {
 
 // Reads either the averaged requests or the others.
 static void deliver(const gb_shot *shot, gb_frame *frame, bool averages) {
-    gb_reader reader = {frame};
+    gb_reader reader = {frame, &shot->job->motion, shot->camera};
     const gb_request *requests = shot->requests->items;
     for (size_t i = 0; i < shot->requests->count; i++)
         if (requests[i].output) reader.data[requests[i].output - gb_outputs] = shot->destinations[i];
@@ -48,7 +48,7 @@ static void shoot_samples(const gb_shot *shot, gb_buffers buffers) {
     for (int i = 0; i < average.count && !gb_failed(); i++) {
         if (i) gb_between_frames(shot->renderer);
         gb_frame frame = frame_of(shot);
-        gb_optics shifted = gb_sample_optics(&average, &shot->optics, i);
+        gb_optics shifted = gb_sample_optics(&average, &shot->optics, shot->pixel_span, i);
         if (gb_frame_begin(&frame, &shifted) && gb_frame_run(&frame, GB_BIT(GB_HDR))) {
             gb_average_add(&average, &frame, i);
             if (i == average.count - 1) deliver(shot, &frame, true);
@@ -67,6 +67,6 @@ gb_frame_facts gb_shoot(const gb_shot *shot) {
     }
     if (central || !blended) shoot_center(shot, central);
     if (blended) shoot_samples(shot, blended);
-    gb_optics optics = gb_optics_with_planes(&shot->optics, shot->snapshot->bounds);
-    return (gb_frame_facts){optics.near, optics.far, gb_depth_scale(&optics, shot->snapshot->bounds)};
+    gb_optics optics = gb_optics_with_planes(&shot->optics, shot->job->snapshot.bounds);
+    return (gb_frame_facts){optics.near, optics.far, gb_depth_scale(&optics, shot->job->snapshot.bounds)};
 }

@@ -5,10 +5,12 @@
 
 typedef struct {
     gb_renderer *renderer;
-    const gb_snapshot *snapshot;
-    const gb_settings *settings;
+    const gb_job *job;
+    const gb_settings *settings; // the job's, but for the background
     const gb_host *host;
-    gb_optics optics;
+    const gb_camera *camera; // the caller's
+    gb_optics optics;        // its own, or a facet's
+    double pixel_span;       // how many pixels wide the area is that antialiasing averages
     const gb_requests *requests;
     void *const *destinations; // one for each request
 } gb_shot;

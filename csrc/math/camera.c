@@ -70,9 +70,7 @@ gb_rays gb_optics_rays(const gb_optics *optics) {
 
 gb_vec3 gb_optics_unproject(const gb_optics *optics, double column, double row, double depth) {
     gb_rays rays = gb_optics_rays(optics);
-    gb_vec3 ray = gb_add(rays.first, gb_add(gb_scale(rays.across, column), gb_scale(rays.down, row)));
-    return gb_add(gb_eye(optics),
-                  optics->is_orthographic ? gb_add(ray, gb_scale(rays.forward, depth)) : gb_scale(ray, depth));
+    return gb_add(gb_eye(optics), gb_along_ray(optics, &rays, column, row, depth));
 }
 
 gb_vec3 gb_optics_project(const gb_optics *optics, gb_vec3 point) {

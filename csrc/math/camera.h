@@ -3,6 +3,8 @@
 
 #include "math/linear.h"
 
+#include <stddef.h>
+
 // The near plane of a perspective camera that has none: it clips nothing in any unit, and reversed-Z loses nothing by
 // it.
 #define GB_AUTOMATIC_NEAR 0x1p-30
@@ -33,6 +35,23 @@ static inline gb_vec3 gb_eye(const gb_optics *optics) {
 
 static inline gb_vec3 gb_forward(const gb_optics *optics) {
     return gb_scale(gb_column(&optics->pose, 2), -1);
+}
+
+static inline size_t gb_pixel_count(const gb_optics *optics) {
+    return (size_t)optics->width * (size_t)optics->height;
+}
+
+// Turns a direction from world axes to the camera's.
+static inline gb_vec3 gb_to_view_axes(const gb_optics *optics, gb_vec3 v) {
+    const gb_mat4 *pose = &optics->pose;
+    return (gb_vec3){gb_dot(v, gb_column(pose, 0)), gb_dot(v, gb_column(pose, 1)), gb_dot(v, gb_column(pose, 2))};
+}
+
+// A pixel's point at a depth, relative to the eye.
+static inline gb_vec3 gb_along_ray(const gb_optics *optics, const gb_rays *rays, double column, double row,
+                                   double depth) {
+    gb_vec3 ray = gb_add(rays->first, gb_add(gb_scale(rays->across, column), gb_scale(rays->down, row)));
+    return optics->is_orthographic ? gb_add(ray, gb_scale(rays->forward, depth)) : gb_scale(ray, depth);
 }
 
 // A square perspective camera with automatic planes.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "math/depth.h"
+#include "math/lens_depth.h"
 #include "scene/maxima.h"
 #include "scene/node.h"
 
@@ -42,6 +43,9 @@ static bool check_planes(const gb_optics *optics) {
 
 static bool settle(gb_object *object) {
     gb_optics *optics = &((gb_camera *)object)->optics;
+    gb_lens *lens = &((gb_camera *)object)->lens;
+    if (lens->model != GB_LENS_NONE && optics->is_orthographic)
+        return gb_fail(GB_ERROR_VALUE, "an orthographic camera takes no lens");
     if (!gb_check_affine("the camera's pose", &optics->pose) || !check_planes(optics)) return false;
     if (distance_from_rigid(&optics->pose) > RIGID_TOLERANCE || gb_determinant(&optics->pose) < 0)
         return gb_fail(
@@ -51,6 +55,7 @@ static bool settle(gb_object *object) {
         return gb_fail(GB_ERROR_VALUE, "width × height (%d × %d) is past the limit of %d pixels; render it in tiles",
                        optics->width, optics->height, GB_MAX_IMAGE_PIXELS);
     make_rigid(&optics->pose);
+    gb_lens_settle(lens, optics);
     return true;
 }
 
@@ -68,12 +73,19 @@ static const gb_field fields[] = {
     {OPTICS(near, NUMBERS), .optional = true, .initial = {NAN}},
     {OPTICS(far, NUMBERS), .optional = true, .initial = {NAN}, .min = -GB_HUGE, .max = INFINITY},
     {OPTICS(is_orthographic, FLAG)},
+    {"lens", offsetof(gb_camera, lens.model), GB_FIELD_CHOICE,
+     GB_CHOICES("none", "distorted", "fisheye", "equirectangular")},
+    {"distortion", offsetof(gb_camera, lens.coefficients), GB_FIELD_NUMBERS, .shape = "8"},
 };
 
 const gb_class gb_camera_class = {"camera", sizeof(gb_camera), GB_FIELDS(fields), .settle = settle};
 
 const gb_optics *gb_optics_of(const gb_object *camera) {
     return gb_expect(camera, &gb_camera_class, "camera") ? &((const gb_camera *)camera)->optics : NULL;
+}
+
+static const gb_lens *lens_of(const gb_object *camera) {
+    return &((const gb_camera *)camera)->lens;
 }
 
 static bool with_planes(const gb_object *camera, gb_optics *result) {
@@ -84,6 +96,8 @@ static bool with_planes(const gb_object *camera, gb_optics *result) {
 bool gb_camera_projection(const gb_object *camera, double matrix[16]) {
     gb_optics optics;
     if (!with_planes(camera, &optics)) return false;
+    if (lens_of(camera)->model != GB_LENS_NONE)
+        return gb_fail(GB_ERROR_VALUE, "no matrix describes a distorted, fisheye or 360° camera; use camera.project");
     gb_mat4 projection = gb_optics_projection(&optics);
     memcpy(matrix, &projection, sizeof projection);
     return true;
@@ -92,7 +106,7 @@ bool gb_camera_projection(const gb_object *camera, double matrix[16]) {
 bool gb_project(const gb_object *camera, const double *points, size_t count, double *projected) {
     const gb_optics *optics = gb_optics_of(camera);
     for (size_t i = 0; optics && i < count; i++) {
-        gb_vec3 pixel = gb_optics_project(optics, gb_vec3_at(points + 3 * i));
+        gb_vec3 pixel = gb_lens_project(lens_of(camera), optics, gb_vec3_at(points + 3 * i));
         memcpy(projected + 3 * i, &pixel, sizeof pixel);
     }
     return optics;
@@ -100,14 +114,20 @@ bool gb_project(const gb_object *camera, const double *points, size_t count, dou
 
 bool gb_unproject(const gb_object *camera, const float *depth, float *positions) {
     const gb_optics *optics = gb_optics_of(camera);
-    if (optics) gb_positions_from_depth(optics, depth, positions);
-    return optics;
+    if (!optics) return false;
+    if (lens_of(camera)->model == GB_LENS_NONE)
+        gb_positions_from_depth(optics, depth, positions);
+    else
+        gb_lens_positions(lens_of(camera), optics, depth, positions);
+    return true;
 }
 
 bool gb_normals_from_depth(const gb_object *camera, const float *depth, float *normals) {
     const gb_optics *optics = gb_optics_of(camera);
-    if (optics) gb_normals_from_depth_image(optics, depth, normals);
-    return optics;
+    if (!optics) return false;
+    if (lens_of(camera)->model != GB_LENS_NONE) return gb_lens_normals(lens_of(camera), optics, depth, normals);
+    gb_normals_from_depth_image(optics, depth, normals);
+    return true;
 }
 
 bool gb_linearize_depth(const gb_object *camera, const float *raw_depth, size_t count, float *depth) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/object.h"
-#include "math/camera.h"
+#include "math/lens.h"
 
 typedef struct {
     gb_object base;
     gb_optics optics;
+    gb_lens lens; // frames never see it: a render through a lens is resampled from pinhole frames
 } gb_camera;
 
 extern const gb_class gb_camera_class;

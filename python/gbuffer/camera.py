@@ -1,7 +1,7 @@
 """Cameras. They are immutable."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,8 @@ from .scene import Scene
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+Model: TypeAlias = Literal["pinhole", "fisheye", "orthographic", "equirectangular"]
 
 _FLIP_Y_AND_Z = np.array([1.0, -1.0, -1.0, 1.0])  # between view axes and OpenCV's
 _FRAMING_FOV_DEGREES = 40.0
@@ -56,8 +58,29 @@ def _from_matrix(K: ArrayLike, pixel_center: float) -> dict[str, object]:
     return {"fx": fx, "fy": fy, "cx": cx - shift, "cy": cy - shift, "skew": skew}
 
 
+def _from_coefficients(distortion: ArrayLike | None, fisheye: bool) -> dict[str, object]:
+    given = _convert.numeric(np.zeros(4) if distortion is None else distortion, "distortion").ravel()
+    values = _convert.shaped(given, "distortion", given.shape)
+    if fisheye and len(values) != 4:
+        raise ValueError(f"a fisheye's distortion is (k1, k2, k3, k4), not {len(values)} numbers")
+    if len(values) < 4 or values[8:].any():
+        raise ValueError(
+            f"distortion must be 4 to 8 numbers, (k1, k2, p1, p2[, k3[, k4, k5, k6]]), not {len(values)}; "
+            "OpenCV's thin-prism and tilt terms are not supported"
+        )
+    model = "fisheye" if fisheye else "distorted" if values.any() else "none"
+    return {"lens": model, "distortion": np.concatenate([values, np.zeros(4)])[:8]}
+
+
+def _all_around(width: int, height: int) -> dict[str, object]:
+    """Intrinsics that take longitude and latitude, in radians, to pixels."""
+    lens = _centred(math.pi, width, height)
+    return {**lens, "fx": _convert.number(width, "width") / (2 * math.pi), "lens": "equirectangular"}
+
+
 class Camera(Part):
-    """A view of a scene: make one with `look_at`, `orthographic`, `from_opencv`, `from_pose` or `framing`.
+    """A view of a scene: make one with `look_at`, `orthographic`, `from_opencv`, `from_pose`, `framing` or
+    `equirectangular`.
 
     Planes left as None clip nothing, at any scale. Pixel centres have integer coordinates.
     """
@@ -65,7 +88,9 @@ class Camera(Part):
     _kind = "camera"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise TypeError("make a camera with Camera.look_at, orthographic, from_opencv, from_pose or framing")
+        raise TypeError(
+            "make a camera with Camera.look_at, orthographic, from_opencv, from_pose, framing or equirectangular"
+        )
 
     @classmethod
     def _make(
@@ -110,7 +135,7 @@ class Camera(Part):
         near: float | None = None,
         far: float | None = None,
     ) -> "Self":
-        """A parallel camera whose image is `view_height` scene units high. Depth counts from the plane through `eye`."""
+        """A parallel camera whose image is `view_height` scene units high. Depth counts from `eye`'s plane."""
         if not _convert.number(view_height, "view_height") > 0:
             raise ValueError(f"view_height must be above 0, not {view_height}")
         lens = {**_centred(float(view_height), width, height), "is_orthographic": True}
@@ -125,18 +150,42 @@ class Camera(Part):
         width: int,
         height: int,
         pixel_center: float = 0.0,
+        distortion: ArrayLike | None = None,
+        fisheye: bool = False,
         near: float | None = None,
         far: float | None = None,
     ) -> "Self":
         """A camera from (3, 3) intrinsics and a (4, 4) or (3, 4) matrix to OpenCV's axes: x right, y down, z forward.
 
         `pixel_center` is where K puts the first pixel's centre: 0 in OpenCV, 0.5 in COLMAP, nerfstudio and pyrender.
+        `distortion` is OpenCV's (k1, k2, p1, p2[, k3[, k4, k5, k6]]), or with `fisheye` cv2.fisheye's (k1, k2, k3, k4).
         """
         extrinsics = _pose(world_to_camera, "world_to_camera")
         if abs(np.linalg.det(extrinsics)) < 1e-12:
             raise ValueError("world_to_camera must be rigid: a rotation and a translation")
         pose = np.linalg.inv(extrinsics) * _FLIP_Y_AND_Z
-        return cls._make(pose, _from_matrix(K, pixel_center), width, height, near, far)
+        lens = _from_matrix(K, pixel_center) | _from_coefficients(distortion, fisheye)
+        return cls._make(pose, lens, width, height, near, far)
+
+    @classmethod
+    def equirectangular(
+        cls,
+        eye: ArrayLike,
+        target: ArrayLike | None = None,
+        up: ArrayLike = (0, 1, 0),
+        *,
+        width: int = 1024,
+        height: int = 512,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Self":
+        """A 360° by 180° panorama with `target` in the middle; without one, the direction -Z. Its depth is distance."""
+        if target is None:
+            pose = _aim((0, 0, 0), (0, 0, -1), up)
+            pose[:3, 3] = _point(eye, "eye")
+        else:
+            pose = _aim(eye, target, up)
+        return cls._make(pose, _all_around(width, height), width, height, near, far)
 
     @classmethod
     def from_pose(
@@ -214,6 +263,19 @@ class Camera(Part):
         return bool(self._get("is_orthographic"))
 
     @property
+    def model(self) -> Model:
+        """One of "pinhole" (with or without distortion), "fisheye", "orthographic" or "equirectangular"."""
+        if self._get("lens") in ("fisheye", "equirectangular"):
+            return self._get("lens")  # type: ignore[no-any-return]
+        return "orthographic" if self.is_orthographic else "pinhole"
+
+    @property
+    def distortion(self) -> Array | None:
+        """OpenCV's coefficients: (8,) for a distorted pinhole, (4,) for a fisheye, and otherwise None."""
+        count = {"distorted": 8, "fisheye": 4}.get(self._get("lens"))
+        return self._get("distortion")[:count] if count else None
+
+    @property
     def pose(self) -> Array:
         """(4, 4) camera to world. View space has +X right and +Y up, and looks down -Z."""
         return self._get("pose")  # type: ignore[no-any-return]
@@ -242,13 +304,23 @@ class Camera(Part):
         return np.array([[fx, skew, cx], [0, fy, cy], [0, 0, 1]])
 
     def to_opencv(self) -> tuple[Array, Array]:
-        """Returns (K, world_to_camera), (3, 3) and (4, 4), with pixel centres at integers."""
-        if self.is_orthographic:
-            raise ValueError("OpenCV has no orthographic camera; use camera.view and camera.project")
+        """Returns (K, world_to_camera), (3, 3) and (4, 4), with pixel centres at integers. See `distortion` too."""
+        if self.model in ("orthographic", "equirectangular"):
+            raise ValueError(f"OpenCV has no {self.model} camera; use camera.view and camera.project")
         return self._intrinsics, _FLIP_Y_AND_Z[:, None] * self.view
 
+    def stereo(self, baseline: float) -> tuple["Self", "Self"]:
+        """The (left, right) cameras of a rectified pair around this one, `baseline` scene units apart along its X."""
+        if not _convert.number(baseline, "baseline") > 0:
+            raise ValueError(f"baseline must be above 0, not {baseline}")
+        shift = np.outer(self.pose[:, 0], (0, 0, 0, float(baseline) / 2))
+        return self._with(pose=self.pose - shift), self._with(pose=self.pose + shift)
+
     def project(self, points: ArrayLike) -> Array:
-        """(..., 3) world points to (..., 3) float64: column, row and depth. Depth is negative behind the camera."""
+        """(..., 3) world points to (..., 3) float64: column, row and depth.
+
+        Depth is negative behind the camera, except that at 180° or wider it is distance.
+        """
         world = _convert.contiguous(points, "points", np.float64)
         if world.shape[-1:] != (3,):
             raise ValueError(f"points must have shape (..., 3), not {world.shape}")
@@ -257,7 +329,7 @@ class Camera(Part):
         return projected
 
     def __repr__(self) -> str:
-        return self._describe("position", "width", "height", *["is_orthographic"] * self.is_orthographic)
+        return self._describe("position", "width", "height", *["model"] * (self.model != "pinhole"))
 
 
 def _orbit(azimuth_degrees: float, elevation_degrees: float, up: ArrayLike) -> Array:

@@ -22,7 +22,7 @@ def _scale(depth_scale: float) -> float:
 
 
 def unproject(depth: ArrayLike, camera: Camera) -> NDArray[np.float32]:
-    """(H, W) depth along the view axis to (H, W, 3) world positions; NaN where depth is 0 or not finite."""
+    """(H, W) depth to (H, W, 3) world positions; NaN where depth is 0 or not finite, or a lens sees nothing."""
     image = _depth_image(depth, camera)
     positions = np.empty((*image.shape, 3), np.float32)
     _core.unproject(camera, image, positions)

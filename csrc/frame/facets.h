@@ -1,0 +1,30 @@
+// The pinhole views that stand in for a lens, and which of their pixels each pixel of the picture takes.
+#pragma once
+
+#include "frame/renderer.h"
+#include "scene/camera.h"
+
+// Six faces of a cube, and the blind facet: a view of nothing, for the pixels that no ray reaches.
+enum { GB_BLIND_FACET = 6, GB_FACET_COUNT };
+
+typedef struct {
+    uint32_t to, from; // a pixel of the picture, and of the facet
+} gb_tap;
+
+typedef struct {
+    gb_optics optics;  // posed in the camera's view space, with no planes
+    double pixel_span; // how many of its pixels are as wide as one of the picture's, on average
+    gb_tap *taps;
+    size_t tap_count; // 0 if it is not needed
+} gb_facet;
+
+typedef struct {
+    gb_facet facets[GB_FACET_COUNT];
+    bool is_cube; // otherwise the first facet, which looks along the camera's axis, has every ray
+    int holders;  // the cache, which is swept between frames, and the render that is using them
+    gb_tap taps[];
+} gb_facets;
+
+// They depend on the lens and intrinsics alone, and are cached. NULL on failure.
+gb_facets *gb_facets_acquire(gb_renderer *renderer, const gb_camera *camera);
+void gb_facets_release(void *facets);
