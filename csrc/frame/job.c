@@ -59,6 +59,8 @@ gb_job *gb_job_create(gb_object *scene, gb_object *settings, const char *const *
     if (job->scene && job->settings &&
         gb_snapshot_take(&job->snapshot, job->scene, job->settings->time,
                          job->settings->restricted ? &job->settings->only : NULL)) {
+        // Planes and shadow maps must cover what commands draw.
+        job->snapshot.bounds = gb_box_union(job->snapshot.bounds, gb_commands_bounds(job->settings));
         if (job->settings->flow_camera) gb_motion_find(&job->motion, &job->snapshot, job->settings);
         if (!outputs) request_all(job);
         for (size_t i = 0; outputs && i < output_count; i++) request_by_name(job, outputs[i]);

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
@@ -20,9 +20,12 @@ from .job import Job, Outputs
 from .lights import Light
 from .scene import Scene
 from .settings import CoreSettings, Settings
+from .texture import ImageLike
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
+
+    from .debugger import Capture
 
 DEFAULT_OUTPUTS = ("color", "depth")
 
@@ -95,6 +98,49 @@ class Renderer:
         uint8 comes back as uint8, and everything else as float32. `method` is "gaussian", "box", "mip" or "kawase".
         """
         return blur_on(self._handle, image, sigma, method)
+
+    def relight(
+        self,
+        scene: Scene,
+        camera: Camera,
+        *,
+        depth: ArrayLike,
+        normal: ArrayLike,
+        albedo: ArrayLike,
+        specular: ArrayLike | None = None,
+        roughness: ArrayLike | None = None,
+        emission: ArrayLike | None = None,
+        occlusion: ArrayLike | None = None,
+        outputs: Outputs = DEFAULT_OUTPUTS,
+        **settings: "Unpack[Settings]",
+    ) -> Frame:
+        """Lights a G-buffer of your own with a scene's lights. The scene's objects cast shadows, but are not drawn.
+
+        The arrays have the units and shapes of the outputs of the same names; pixels are empty where `depth` is 0 or
+        not finite. Any but `depth` may be one value for all pixels. The defaults are those of `gb.Material`.
+        """
+        from .relighting import relight_on
+
+        buffers = {"depth": depth, "normal": normal, "albedo": albedo, "specular": specular, "roughness": roughness}
+        buffers |= {"emission": emission, "occlusion": occlusion}
+        return relight_on(self._handle, scene, camera, buffers, outputs, settings)
+
+    def shadertoy(
+        self, glsl: str, *, width: int, height: int, time: float = 0.0, channels: Sequence[ImageLike] = ()
+    ) -> Array:
+        """Runs a single-pass Shadertoy shader, and returns (H, W, 4) float32 with row 0 on top.
+
+        `channels` are up to four images or `gb.Texture`s, for `iChannel0` to `iChannel3`.
+        """
+        from .toy import shadertoy_on
+
+        return shadertoy_on(self._handle, glsl, width, height, time, channels)
+
+    def capture(self, scene: Scene, camera: Camera, **settings: "Unpack[Settings]") -> "Capture":
+        """Renders every output, and keeps each step's time and the buffers as they stood after it."""
+        from .debugger import capture_on
+
+        return capture_on(self._handle, scene, camera, settings)
 
     def _inspect(self, scene: Scene, camera: Camera, output: str, subject: object, settings: Settings) -> Array:
         core_settings = CoreSettings(settings)
@@ -173,3 +219,46 @@ def blur(image: ArrayLike, sigma: float, method: BlurMethod = "gaussian") -> Arr
     """`Renderer.blur` on the default renderer."""
     with default_renderer() as renderer:
         return renderer.blur(image, sigma, method)
+
+
+def relight(
+    scene: Scene,
+    camera: Camera,
+    *,
+    depth: ArrayLike,
+    normal: ArrayLike,
+    albedo: ArrayLike,
+    specular: ArrayLike | None = None,
+    roughness: ArrayLike | None = None,
+    emission: ArrayLike | None = None,
+    occlusion: ArrayLike | None = None,
+    outputs: Outputs = DEFAULT_OUTPUTS,
+    **settings: "Unpack[Settings]",
+) -> Frame:
+    """`Renderer.relight` on the default renderer."""
+    with default_renderer() as renderer:
+        return renderer.relight(
+            scene,
+            camera,
+            depth=depth,
+            normal=normal,
+            albedo=albedo,
+            specular=specular,
+            roughness=roughness,
+            emission=emission,
+            occlusion=occlusion,
+            outputs=outputs,
+            **settings,
+        )
+
+
+def shadertoy(glsl: str, *, width: int, height: int, time: float = 0.0, channels: Sequence[ImageLike] = ()) -> Array:
+    """`Renderer.shadertoy` on the default renderer."""
+    with default_renderer() as renderer:
+        return renderer.shadertoy(glsl, width=width, height=height, time=time, channels=channels)
+
+
+def capture(scene: Scene, camera: Camera, **settings: "Unpack[Settings]") -> "Capture":
+    """`Renderer.capture` on the default renderer."""
+    with default_renderer() as renderer:
+        return renderer.capture(scene, camera, **settings)
