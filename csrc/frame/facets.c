@@ -107,6 +107,13 @@ static void fit_blind_facet(gb_facet *facet, int width) {
     facet->optics.fx = facet->optics.fy = width;
 }
 
+static gb_tap tap_at(const gb_optics *optics, const crossing *at) {
+    double x = optics->fx * at->x + optics->cx, y = optics->fy * at->y + optics->cy, column = round(x), row = round(y);
+    return (gb_tap){.from = (uint32_t)(row * optics->width + column),
+                    .right = (int8_t)lround((x - column) * GB_TAP_STEPS),
+                    .down = (int8_t)lround((y - row) * GB_TAP_STEPS)};
+}
+
 static void list_taps(gb_facets *made, const crossing *crossings, size_t count) {
     gb_tap *next = made->taps;
     for (gb_facet *facet = made->facets; facet < made->facets + GB_FACET_COUNT; facet++)
@@ -114,11 +121,10 @@ static void list_taps(gb_facets *made, const crossing *crossings, size_t count) 
     for (size_t i = 0; i < count; i++) {
         const crossing *at = &crossings[i];
         gb_facet *facet = &made->facets[at->facet];
-        const gb_optics *optics = &facet->optics;
-        long from = at->facet == GB_BLIND_FACET ? (long)facet->tap_count
-                                                : lround(optics->fy * at->y + optics->cy) * optics->width +
-                                                      lround(optics->fx * at->x + optics->cx);
-        facet->taps[facet->tap_count++] = (gb_tap){(uint32_t)i, (uint32_t)from};
+        gb_tap tap =
+            at->facet == GB_BLIND_FACET ? (gb_tap){.from = (uint32_t)facet->tap_count} : tap_at(&facet->optics, at);
+        tap.to = (uint32_t)i;
+        facet->taps[facet->tap_count++] = tap;
     }
 }
 

@@ -7,8 +7,11 @@
 // Six faces of a cube, and the blind facet: a view of nothing, for the pixels that no ray reaches.
 enum { GB_BLIND_FACET = 6, GB_FACET_COUNT };
 
+enum { GB_TAP_STEPS = 128 };
+
 typedef struct {
-    uint32_t to, from; // a pixel of the picture, and of the facet
+    uint32_t to, from;  // a pixel of the picture, and of the facet
+    int8_t right, down; // from that pixel's centre to the true ray, in GB_TAP_STEPS to a pixel
 } gb_tap;
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "frame/facets.h"
+#include "frame/gather.h"
 
 #include <float.h>
 #include <string.h>
@@ -15,6 +15,7 @@ typedef struct {
     gb_depth_terms depth_terms;
     double depth_scale;
     const float *depth, *view_normal; // the facet's, if a conversion needs them
+    const float *alpha;               // the facet's, if smoothing must spare a background image
 } transfer;
 
 // Rewrites a value that is in the facet's terms in the camera's.
@@ -91,23 +92,6 @@ static conversion_row conversion_of(gb_request request, bool is_cube) {
     return (conversion_row){0};
 }
 
-GB_INLINE void copy_taps(const gb_facet *facet, const char *from, char *to, size_t size) {
-    for (const gb_tap *tap = facet->taps; tap < facet->taps + facet->tap_count; tap++)
-        memcpy(to + tap->to * size, from + tap->from * size, size);
-}
-
-// Constant sizes let the compiler turn each copy into a move or two.
-static void gather(const gb_facet *facet, const char *from, char *to, size_t size) {
-    if (size == 3)
-        copy_taps(facet, from, to, 3);
-    else if (size == 4)
-        copy_taps(facet, from, to, 4);
-    else if (size == 12)
-        copy_taps(facet, from, to, 12);
-    else
-        copy_taps(facet, from, to, size);
-}
-
 static size_t bytes_per_pixel(const gb_shot *whole, gb_request request) {
     gb_array layout = gb_request_layout(request, whole->settings, &whole->optics).array;
     return gb_array_bytes(&layout) / gb_pixel_count(&whole->optics);
@@ -117,7 +101,12 @@ static void transfer_output(const transfer *t, size_t index, const void *source,
     gb_request request = t->whole->requests->items[index];
     size_t size = bytes_per_pixel(t->whole, request);
     char *destination = t->whole->destinations[index];
-    gather(t->facet, source, destination, size);
+    gb_gather_nearest(t->facet, source, destination, size);
+    if (gb_averaged_buffer(t->whole, index)) {
+        gb_array picture = gb_request_layout(request, t->whole->settings, &t->whole->optics).array;
+        picture.data = destination;
+        gb_gather_smooth(t->facet, source, t->alpha, &picture);
+    }
     conversion convert = conversion_of(request, is_cube).convert;
     for (const gb_tap *tap = t->facet->taps; convert && tap < t->facet->taps + t->facet->tap_count; tap++)
         convert(t, tap->from, destination + tap->to * size);
@@ -150,7 +139,9 @@ static void shoot_facet(gb_shot shot, const gb_facet *facet, bool is_blind) {
         settings.background_image = &background;
     }
     const gb_optics *own = &shot.camera->optics;
-    shot.settings = &settings, shot.optics = facet->optics, shot.pixel_span = facet->pixel_span;
+    shot.settings = &settings, shot.optics = facet->optics;
+    // Interpolation adds a blur of its own, with twice the variance of a one-pixel box.
+    shot.pixel_span = sqrt(fmax(facet->pixel_span * facet->pixel_span - 2, 1));
     shot.optics.pose = gb_multiply(&own->pose, &facet->optics.pose);
     shot.optics.near = own->near, shot.optics.far = own->far;
     if (is_blind) { // it clips everything, and a background colour hides the sky
@@ -174,11 +165,14 @@ static void draw_facet(transfer t, bool is_cube, bool is_blind) {
         if (row.needs_depth) depth = request_named(&requests, "depth");
         if (row.needs_normal) normal = request_named(&requests, "view_normal");
     }
+    bool spares_background = shot.settings->background_image && shot.settings->samples > 1;
+    size_t alpha = spares_background ? request_named(&requests, "alpha") : 0;
     void *arrays[GB_MAX_REQUESTS] = {0};
     for (size_t i = 0; i < requests.count; i++)
         arrays[i] = gb_allocate_raw(gb_pixel_count(&t.facet->optics), bytes_per_pixel(&shot, requests.items[i]));
     shot.requests = &requests, shot.destinations = arrays;
     shoot_facet(shot, t.facet, is_blind);
+    t.alpha = spares_background ? arrays[alpha] : NULL;
     t.depth = arrays[depth], t.view_normal = arrays[normal], t.rays = gb_optics_rays(&t.facet->optics);
     for (size_t i = 0; i < t.whole->requests->count && !gb_failed(); i++) transfer_output(&t, i, arrays[i], is_cube);
     for (size_t i = 0; i < requests.count; i++) free(arrays[i]);
@@ -190,7 +184,9 @@ static bool follows_picture(const gb_shot *shot, gb_request request, int width, 
     return layout.shape[0] == (size_t)height && layout.shape[1] == (size_t)width;
 }
 
-static bool check_sizes(const gb_shot *shot) {
+static bool check_requests(const gb_shot *shot) {
+    if (shot->settings->hides_geometry)
+        return gb_fail(GB_ERROR_VALUE, "relight needs a pinhole or orthographic camera, with no distortion");
     for (size_t i = 0; i < shot->requests->count; i++) {
         gb_request request = shot->requests->items[i];
         if (follows_picture(shot, request, 16384, 16383) && follows_picture(shot, request, 3, 2)) continue;
@@ -212,7 +208,7 @@ gb_frame_facts gb_shoot_through_lens(const gb_shot *shot) {
     gb_optics optics = gb_optics_with_planes(&shot->optics, bounds);
     transfer t = {shot, .depth_terms = gb_optics_depth_terms(&optics),
                   .depth_scale = depth_scale_of(&shot->camera->lens, &optics, bounds)};
-    gb_facets *facets = check_sizes(shot) ? gb_facets_acquire(shot->renderer, shot->camera) : NULL;
+    gb_facets *facets = check_requests(shot) ? gb_facets_acquire(shot->renderer, shot->camera) : NULL;
     for (int i = 0; facets && i < GB_FACET_COUNT && !gb_failed(); i++) {
         if (!facets->facets[i].tap_count) continue;
         if (t.facet) gb_between_frames(shot->renderer);

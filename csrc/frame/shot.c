@@ -14,8 +14,7 @@ static gb_frame frame_of(const gb_shot *shot) {
     return (gb_frame){shot->renderer, &shot->job->snapshot, shot->settings, shot->host};
 }
 
-// The buffer whose average over the samples a request is, as a set; empty if it comes from the centre frame.
-static gb_buffers averaged(const gb_shot *shot, size_t index) {
+gb_buffers gb_averaged_buffer(const gb_shot *shot, size_t index) {
     const gb_output *output = shot->requests->items[index].output;
     bool is_blended = shot->settings->samples > 1 && output && output->stored.is_set;
     return is_blended ? GB_BIT(output->stored.buffer) & (GB_BIT(GB_HDR) | GB_BIT(GB_COLOR)) : 0;
@@ -28,7 +27,7 @@ static void deliver(const gb_shot *shot, gb_frame *frame, bool averages) {
     for (size_t i = 0; i < shot->requests->count; i++)
         if (requests[i].output) reader.data[requests[i].output - gb_outputs] = shot->destinations[i];
     for (size_t i = 0; i < shot->requests->count; i++) {
-        if ((averaged(shot, i) != 0) != averages) continue;
+        if ((gb_averaged_buffer(shot, i) != 0) != averages) continue;
         if (requests[i].output)
             gb_read_output(&reader, requests[i].output->name);
         else
@@ -62,8 +61,8 @@ gb_frame_facts gb_shoot(const gb_shot *shot) {
     gb_buffers central = 0, blended = 0;
     for (size_t i = 0; i < shot->requests->count; i++) {
         const gb_request *request = &shot->requests->items[i];
-        blended |= averaged(shot, i);
-        if (!averaged(shot, i)) central |= request->output ? request->output->needs : GB_BIT(request->buffer);
+        blended |= gb_averaged_buffer(shot, i);
+        if (!gb_averaged_buffer(shot, i)) central |= request->output ? request->output->needs : GB_BIT(request->buffer);
     }
     if (central || !blended) shoot_center(shot, central);
     if (blended) shoot_samples(shot, blended);

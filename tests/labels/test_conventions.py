@@ -51,4 +51,4 @@ def test_a_marker_is_drawn_where_opencv_projects_it(distortion):
     centroid = [(alpha * axis).sum() / alpha.sum() for axis in np.indices(alpha.shape)[::-1]]
     turn = cv2.Rodrigues(EXTRINSICS[:3, :3])[0]
     expected = cv2.projectPoints(point[None], turn, EXTRINSICS[:3, 3].copy(), K, camera.distortion)[0].ravel()
-    assert np.abs(centroid - expected).max() < (0.15 if distortion else 0.05)
+    assert np.abs(centroid - expected).max() < (0.1 if distortion else 0.05)

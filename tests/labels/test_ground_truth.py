@@ -44,13 +44,12 @@ def test_triangles_and_depth_agree_with_embree(model):
     hits = RayTracer(scene).trace(camera.position, pinhole_rays(camera))
     same = frame.mask & hits.found & (frame.object_id == hits.object_id) & (frame.triangle_id == hits.triangle_id)
     assert frame.mask.mean() > 0.1
-    assert (same | ~(frame.mask | hits.found)).mean() >= 0.995
+    assert same[frame.mask | hits.found].mean() >= 0.995
     assert (np.abs(frame.depth[same] / hits.distance[same] - 1) < 1e-4).mean() >= 0.999
     for node in scene.nodes:
         if node.geometry is not None:
             seen, rebuilt = interpolated(frame, node, in_world(node))
-            pixels = np.linalg.norm(rebuilt - frame.position[seen], axis=-1) / frame.depth[seen]
-            assert (pixels * camera.to_opencv()[0][0, 0] < 0.02).all()
+            assert (np.linalg.norm(rebuilt - frame.position[seen], axis=-1) < 1e-4 * frame.depth[seen]).all()
 
 
 @pytest.mark.parametrize("pipeline", ["deferred", "forward"])

@@ -155,7 +155,7 @@ def test_antialiasing_covers_the_whole_pixel():
     fine = gb.Camera.from_opencv(K, extrinsics, width=768, height=512, distortion=camera.distortion)
     truth = gb.render(scene, fine, "mask").mask.reshape(64, 8, 96, 8).mean((1, 3))
     edge = (truth > 0) & (truth < 1)
-    assert np.abs(frame.alpha - truth)[edge].mean() < 0.6 * np.abs(frame.mask - truth)[edge].mean()
+    assert np.abs(frame.alpha - truth)[edge].mean() < 0.35 * np.abs(frame.mask - truth)[edge].mean()
 
 
 def test_the_studio_light_has_no_seams_in_a_panorama():
@@ -200,5 +200,7 @@ def test_bad_coefficients_are_refused(distortion, fisheye, message):
 def test_what_a_lens_lacks_raises():
     with pytest.raises(ValueError, match=r"camera\.project"):
         _ = OPENCV["barrel"].projection
+    with pytest.raises(ValueError, match="relight needs a pinhole"):
+        gb.relight(room(), OPENCV["barrel"], depth=np.ones((64, 96)), normal=(0, 0, 1), albedo=(1, 1, 1))
     with pytest.raises(ValueError, match="no equirectangular"):
         WIDE["panorama"].to_opencv()
