@@ -1,6 +1,7 @@
 """The array functions, beside OpenCV and SciPy."""
 
 from functools import partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ def _frame(size: Size) -> gb.Frame:
     return gb.render(still_life(), cameras(size)[0], outputs=("hdr", "depth"))
 
 
-def blur(size: Size, *, sigma: float, method: str = "gaussian") -> Run:
+def blur(size: Size, *, sigma: float, method: Any = "gaussian") -> Run:
     """Ours, on RGB float32."""
     return partial(gb.blur, _frame(size).hdr, sigma, method=method)
 

@@ -94,13 +94,14 @@ def test_devices_runs_as_a_module():
 
 
 def test_the_demo_of_a_model_keeps_the_last_runs_files(capsys):
-    assert main(["demo", "square.obj", "--out", "d"]) == main(["demo", "square.obj", "--out", "d"]) == 0
+    command = ["demo", "square.obj", "--out", "d", "--size", "64x48"]
+    assert main(command) == main(command) == 0
     assert set(os.listdir("d")) == {"square.png", "square-buffers.png", "square-2.png", "square-2-buffers.png"}
     assert "d/square-2-buffers.png" in capsys.readouterr().out
 
 
 def test_the_built_in_demo_is_a_well_exposed_picture():
-    assert main(["demo"]) == 0
+    assert main(["demo", "--size", "160x90"]) == 0
     picture = np.array(Image.open("demo-output/showcase.png"))
     assert 50 < picture.mean() < 200 and picture.std() > 30
 

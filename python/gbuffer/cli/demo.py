@@ -9,6 +9,7 @@ from PIL import Image
 
 import gbuffer as gb
 from gbuffer import demo
+from gbuffer.cli.views import parse_size
 from gbuffer.storage.atomic import replacing
 
 
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     parser.add_argument("model", nargs="?", type=Path, metavar="MODEL", help="a glTF, GLB, OBJ, PLY, STL or OFF file")
     parser.add_argument("--out", type=Path, default=Path("demo-output"), metavar="DIR", help="default: %(default)s")
+    parser.add_argument("--size", type=parse_size, default={}, metavar="WxH", help="in pixels")
 
 
 def _unused_paths(folder: Path, stem: str) -> tuple[Path, Path]:
@@ -27,12 +29,13 @@ def _unused_paths(folder: Path, stem: str) -> tuple[Path, Path]:
 
 def run(arguments: argparse.Namespace) -> None:
     """Render, write the two pictures, and say where they are."""
-    scene, camera, settings = demo.present(gb.load(arguments.model)) if arguments.model else demo.showcase()
+    model, size = arguments.model, arguments.size
+    scene, camera, settings = demo.present(gb.load(model), **size) if model else demo.showcase(**size)
     arguments.out.mkdir(parents=True, exist_ok=True)
     with gb.Renderer() as renderer:
         print(f"Rendering on {renderer.device.name} ...", flush=True)
         frame = renderer.render(scene, camera, outputs="all", **settings)
-    picture, sheet = _unused_paths(arguments.out, arguments.model.stem if arguments.model else "showcase")
+    picture, sheet = _unused_paths(arguments.out, model.stem if model else "showcase")
     for path, image in ((picture, Image.fromarray(frame["color"])), (sheet, frame.sheet())):
         with replacing(path) as partial:
             image.save(partial, "PNG")

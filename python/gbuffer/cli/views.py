@@ -14,7 +14,8 @@ MOST_VIEWS = 1_000_000
 WAYS = (("cameras",), ("eye", "target", "fov", "up"), ("views", "azimuth", "elevation", "up"))
 
 
-def _size(text: str) -> dict[str, int]:
+def parse_size(text: str) -> dict[str, int]:
+    """WIDTHxHEIGHT as keyword arguments."""
     match = re.fullmatch(r"(\d+)[xX,](\d+)", text)
     if not match:
         raise argparse.ArgumentTypeError(f"expected WIDTHxHEIGHT, such as 640x480, not {text!r}")
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "cameras", "An orbit that frames the model, unless --eye or --cameras."
     ).add_argument
-    add("--size", type=_size, default={}, metavar="WxH", help="in pixels (default: 640x480)")
+    add("--size", type=parse_size, default={}, metavar="WxH", help="in pixels (default: 640x480)")
     add("--up", type=str.lower, choices=UP_AXES, help="the model's up axis (default: y)")
     add("--views", type=int, metavar="N", help="evenly spaced views around the orbit (default: 1)")
     add("--azimuth", type=float, metavar="DEGREES", help="where the orbit starts (default: 30)")

@@ -9,11 +9,12 @@ from gbuffer.camera import Camera
 from gbuffer.demo.stage import SetUp
 from gbuffer.demo.textures import chequer, dusk_sky, marble
 from gbuffer.geometry import Mesh
-from gbuffer.lights import DirectionalLight, PointLight
+from gbuffer.lights import DirectionalLight
 from gbuffer.material import Material
 from gbuffer.scene import Scene
+from gbuffer.screen_effects import SSAO, SSR
 
-TOWARD_SUN = (0.95, 0.36, 0.1)
+TOWARD_SUN = (0.8, 0.33, 0.5)
 
 
 def _at(position: ArrayLike, *, turn_degrees: float = 0, tilt_degrees: float = 0) -> Array:
@@ -66,39 +67,49 @@ def _add_floor(scene: Scene) -> None:
     tiles = chequer(
         marble((0.012, 0.03, 0.04), (0.07, 0.12, 0.13), 1), marble((0.03, 0.065, 0.08), (0.1, 0.16, 0.17), 5)
     )
-    square = shapes.plane(120)
+    square = shapes.plane(1200)
     assert square.uvs is not None
-    square.uvs = square.uvs * 40
+    square.uvs = square.uvs * 400
     material = Material(color=(1, 1, 1), color_texture=tiles, roughness=0.06, ior=2.2)
     scene.add(square, material, _at((0, 0, 0), turn_degrees=45), name="floor")
 
 
 def _add_arcade(scene: Scene) -> None:
-    bay, plaster = _arch(2.6, 3.9, 1.9, 2.3, 0.6), Material(color="#d9917a", roughness=0.9)
-    arcade = scene.add(None, transform=_at((-2.2, 0, -4.2), turn_degrees=52), name="arcade")
-    for index in range(-2, 9):
-        scene.add(bay, plaster, _at((2.6 * index, 0, 0)), parent=arcade)
+    """Bays on part of a circle, with a moulded pier at each joint."""
+    radius, step_degrees, height, spring = 10.0, 13.0, 3.5, 2.1
+    width = 2 * radius * np.tan(np.radians(step_degrees / 2))
+    plaster, trim = Material(color="#3f7488", roughness=0.9), Material(color="#e6cdb8", roughness=0.8)
+    bay, cornice = _arch(width, height, 1.7, spring, 0.5), shapes.box((width + 0.1, 0.12, 0.8))
+    moulding, column = shapes.box((0.7, 0.1, 0.66)), shapes.cylinder(0.11, height, segments=24)
+    for index in range(-4, 5):
+        middle, joint = (_at((0, 0, 0), turn_degrees=step_degrees * each) for each in (index, index - 0.5))
+        scene.add(bay, plaster, middle @ _at((0, 0, -radius)), name="arch")
+        scene.add(cornice, trim, middle @ _at((0, height, -radius)), name="cornice")
+        scene.add(column, trim, joint @ _at((0, height / 2, 0.2 - radius)), name="column")
+        for level in (0.05, spring):
+            scene.add(moulding, trim, joint @ _at((0, level, -radius - 0.05)), name="moulding")
 
 
 def _add_still_life(scene: Scene) -> None:
-    white = Material(color=(1, 1, 1), color_texture=marble((0.82, 0.79, 0.75), (0.3, 0.3, 0.34), 11), roughness=0.3)
-    gold = Material(color=(1.0, 0.72, 0.3), metallic=1, roughness=0.24)
-    for step, radius in enumerate((1.5, 1.15)):
-        scene.add(shapes.cylinder(radius, 0.16, segments=128), white, _at((0.7, 0.08 + 0.16 * step, 0)), name="step")
-    scene.add(_knot(0.85, 0.19), gold, _at((0.7, 1.22, 0), turn_degrees=-14), name="knot")
+    stone = marble((0.82, 0.79, 0.75), (0.3, 0.3, 0.34), 11)
+    white = Material(color=(1, 1, 1), color_texture=stone, roughness=0.35)
+    gold = Material(color=(1.0, 0.74, 0.32), metallic=1, roughness=0.27)
+    for step, radius in enumerate((1.45, 1.15, 0.85)):
+        scene.add(shapes.cylinder(radius, 0.14, segments=128), white, _at((0, 0.07 + 0.14 * step, 0)), name="step")
+    scene.add(_knot(0.85, 0.18), gold, _at((0, 1.26, 0), turn_degrees=8), name="knot")
 
-    halo = Material(color=(0, 0, 0), emission=(9.0, 5.0, 2.2))
-    ring = shapes.torus(1.42, 0.022, segments=192, tube_segments=12)
-    scene.add(ring, halo, _at((0.72, 1.6, -0.9), tilt_degrees=90), name="halo")
-    scene.add(PointLight(position=(0.7, 1.4, -0.9), color=(1.0, 0.6, 0.3), intensity=3))
+    ring = shapes.torus(1.4, 0.016, segments=192, tube_segments=12)
+    scene.add(
+        ring, Material(color=(0, 0, 0), emission=(12, 6.5, 2.6)), _at((0, 1.48, -0.6), tilt_degrees=90), name="halo"
+    )
 
-    scene.add(shapes.cylinder(0.36, 0.95), Material(color="#1f7a80", roughness=0.45), _at((3.0, 0.475, -0.3)))
-    scene.add(shapes.sphere(0.33), white, _at((3.0, 1.28, -0.3), tilt_degrees=20))
-    scene.add(shapes.box(0.6), Material(color="#f0b040"), _at((-2.3, 0.3, 0.2), turn_degrees=35))
+    scene.add(shapes.cylinder(0.34, 0.85), Material(color="#d98a74", roughness=0.45), _at((2.55, 0.425, -0.3)))
+    scene.add(shapes.sphere(0.31), white, _at((2.55, 1.16, -0.3), tilt_degrees=20))
+    scene.add(shapes.box(0.6), Material(color="#e8b45c"), _at((-3.1, 0.3, -0.2), turn_degrees=35))
     balls = [
-        (-1.35, 1.3, 0.46, Material(color="#d8382a", roughness=0.15)),
-        (2.2, 1.7, 0.3, Material(color=(0.95, 0.95, 0.95), metallic=1, roughness=0.06)),
-        (-0.45, 2.2, 0.15, gold),
+        (-1.75, 1.3, 0.42, Material(color="#c8483a", roughness=0.21)),
+        (1.62, 1.9, 0.27, Material(color=(0.95, 0.95, 0.95), metallic=1, roughness=0.21)),
+        (-0.8, 2.5, 0.13, gold),
     ]
     for x, z, radius, material in balls:
         scene.add(shapes.sphere(radius, segments=96), material, _at((x, radius, z)))
@@ -107,9 +118,27 @@ def _add_still_life(scene: Scene) -> None:
 def showcase(*, width: int = 1280, height: int = 720) -> SetUp:
     """The built-in scene, with a camera of this size in pixels and the settings that show it at its best."""
     scene = Scene(environment=dusk_sky(TOWARD_SUN))
-    scene.add(DirectionalLight(direction=np.negative(TOWARD_SUN), color=(1.0, 0.72, 0.48), intensity=4, shadows=True))
+    scene.add(
+        DirectionalLight(
+            direction=np.negative(TOWARD_SUN),
+            color=(1.0, 0.72, 0.48),
+            intensity=3.4,
+            shadows=True,
+            shadow_resolution=4096,
+        )
+    )
     _add_floor(scene)
     _add_arcade(scene)
     _add_still_life(scene)
-    camera = Camera.look_at((0, 1.25, 8.6), (0.2, 1.0, 0), fov_y_degrees=33, width=width, height=height)
-    return scene, camera, {"ssr": True, "ssao": True, "bloom": True, "tonemap": "neutral", "antialias": 4}
+    camera = Camera.look_at((0, 1.0, 9.2), (0, 0.9, 0), fov_y_degrees=31, width=width, height=height)
+    return (
+        scene,
+        camera,
+        {
+            "ssr": SSR(max_roughness=0.2, edge_fade=0.004),
+            "ssao": SSAO(radius=0.4),
+            "bloom": True,
+            "tonemap": "neutral",
+            "antialias": 4,
+        },
+    )

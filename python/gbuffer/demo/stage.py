@@ -6,21 +6,23 @@ import numpy as np
 
 from gbuffer import shapes
 from gbuffer.camera import Camera
+from gbuffer.demo.textures import overcast_sky
+from gbuffer.lights import DirectionalLight
 from gbuffer.material import Material
 from gbuffer.scene import Scene
 
 SetUp = tuple[Scene, Camera, dict[str, Any]]
 
 
-def present(model: Scene, *, width: int = 1280, height: int = 720) -> SetUp:
-    """A copy of `model` on a polished slab, framed and ready to render. It keeps its own lights, if it has any."""
+def present(model: Scene, *, width: int = 1024, height: int = 768) -> SetUp:
+    """A copy of `model` on a polished floor in daylight, with a camera of this size in pixels that frames it."""
     scene, (low, high) = model.copy(), model.bounds
-    reach = np.linalg.norm(high - low) or 1.0
+    reach = float(np.linalg.norm(high - low)) or 1.0
     placement = np.eye(4)
     placement[:3, 3] = (low + high) / 2
-    placement[1, 3] = low[1] - 0.0101 * reach
-    slab = shapes.box((high - low) * (1, 0, 1) + reach * np.array([0.2, 0.02, 0.2]))
-    scene.add(slab, Material(color="#4a4e58", roughness=0.12), placement, name="slab")
-    scene.background = "#23262e"
+    placement[1, 3] = low[1] - 1e-3 * reach  # clear of any floor that the model has
+    scene.add(shapes.plane(40 * reach), Material(color="#6c7380", roughness=0.1), placement, name="floor")
+    scene.add(DirectionalLight(direction=(0.45, -0.75, -0.5), color=(1.0, 0.95, 0.88), intensity=2.5, shadows=True))
+    scene.environment = scene.environment or overcast_sky()
     settings = {"ssr": True, "ssao": True, "antialias": 4, "tonemap": "neutral"}
-    return scene, Camera.framing(scene, width=width, height=height), settings
+    return scene, Camera.framing(model, elevation_degrees=25, width=width, height=height), settings

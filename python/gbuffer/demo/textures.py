@@ -41,7 +41,13 @@ def chequer(first: Array, second: Array) -> Array:
     return np.vstack([np.hstack([first, second]), np.hstack([second[::-1], first[::-1]])])
 
 
-def dusk_sky(sun: ArrayLike, height: int = 1024) -> Array:
+def overcast_sky(height: int = 64) -> Array:
+    """An equirectangular sky with no colour of its own to speak of, brightest overhead."""
+    degrees = np.linspace(90, -90, height)[:, None].repeat(2 * height, axis=1)
+    return _gradient(degrees, {-30: (0.15, 0.16, 0.18), 0: (0.3, 0.32, 0.37), 70: (1.0, 1.0, 1.05)})
+
+
+def dusk_sky(sun: ArrayLike, height: int = 768) -> Array:
     """An equirectangular evening sky that glows toward `sun`, a direction. -Z is in the middle and +X right of it."""
     elevation = np.pi * (0.5 - (np.arange(height)[:, None] + 0.5) / height)
     azimuth = np.pi * ((np.arange(2 * height) + 0.5) / height - 1)
@@ -49,14 +55,14 @@ def dusk_sky(sun: ArrayLike, height: int = 1024) -> Array:
     nearness = np.cos(elevation) * (x * np.sin(azimuth) - z * np.cos(azimuth)) + y * np.sin(elevation)
     degrees = np.degrees(elevation)
 
-    ground = {-90.0: (0.04, 0.04, 0.06), -20.0: (0.08, 0.07, 0.1)}
-    zenith = {35.0: (0.07, 0.13, 0.3), 90.0: (0.08, 0.14, 0.32)}
-    warm = ground | {0: (1.5, 0.72, 0.3), 4: (1.1, 0.48, 0.27), 9: (0.5, 0.28, 0.32), 17: (0.14, 0.17, 0.33)} | zenith
-    cool = ground | {0: (0.6, 0.32, 0.3), 4: (0.5, 0.26, 0.3), 9: (0.2, 0.18, 0.32), 17: (0.06, 0.11, 0.26)} | zenith
+    ground = {-90.0: (0.1, 0.08, 0.08), -15.0: (0.16, 0.11, 0.11)}
+    zenith = {22.0: (0.06, 0.08, 0.22), 45.0: (0.4, 0.3, 0.36), 90.0: (0.62, 0.48, 0.48)}
+    warm = ground | {0: (1.5, 0.72, 0.3), 4: (1.1, 0.48, 0.27), 8: (0.42, 0.27, 0.33), 14: (0.08, 0.14, 0.32)} | zenith
+    cool = ground | {0: (1.2, 0.6, 0.3), 4: (0.7, 0.33, 0.27), 8: (0.2, 0.18, 0.3), 14: (0.03, 0.07, 0.2)} | zenith
     sky = _mix(_gradient(degrees, cool), _gradient(degrees, warm), ((nearness + 1) / 2) ** 3)
 
     wisps = np.clip(_noise((height, 2 * height), 3, stretch=12, falloff=1.6) - 0.2, 0, 2) ** 1.5
-    sky = _mix(sky, (1.1, 0.5, 0.36), 0.3 * wisps * np.exp(-(((degrees - 10) / 7) ** 2)))
+    sky = _mix(sky, (1.1, 0.5, 0.36), 0.3 * wisps * np.exp(-(((degrees - 7) / 4) ** 2)))
     glow = 5 * np.exp(60 * (nearness - 1)) + 0.5 * np.exp(9 * (nearness - 1))
     lit: Array = (sky + glow[..., None] * (1.0, 0.6, 0.3)).astype(np.float32)
     return lit

@@ -37,8 +37,12 @@ def _rgb(values: Array) -> Array:
     return np.pad(values[..., :3], ((0, 0), (0, 0), (0, max(0, 3 - values.shape[2]))))
 
 
+def _short(value: float) -> str:
+    return f"{value:.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
+
+
 def _span(low: float, high: float) -> str:
-    return " to ".join(f"{value:.0f}" if 1e3 <= abs(value) < 1e7 else f"{value:.3g}" for value in (low, high))
+    return f"{_short(low)} to {_short(high)}"
 
 
 def _fractions(values: Array, low: float | Array, high: float | Array) -> Array:
@@ -100,7 +104,7 @@ def _bytes(values: Array) -> Picture:
 def _light(values: Array) -> Picture:
     values = _rgb(values)
     peak = values.max(initial=0, where=np.isfinite(values))
-    return _picture(srgb(values), f"linear, peak {peak:.3g}")
+    return _picture(srgb(values), f"linear, peak {_short(peak)}")
 
 
 def _reflection(values: Array) -> Picture:
@@ -121,7 +125,7 @@ def _flow(values: Array) -> Picture:
     speed = np.hypot(dx, dy)
     fastest = speed.max(initial=0, where=np.isfinite(speed))
     colors = hue(np.arctan2(dy, dx) / (2 * np.pi)) * np.sqrt(speed / (fastest or 1))[..., None]
-    return _picture(colors, f"hue is direction; up to {fastest:.3g} px")
+    return _picture(colors, f"hue is direction; up to {_short(fastest)} px")
 
 
 def _ids(values: Array, *, empty: int) -> Picture:
