@@ -74,6 +74,8 @@ static bool value_from_python(const char *field, PyObject *object, gb_value *val
         return !PyErr_Occurred();
     }
     if (PyUnicode_Check(object)) return value->type = GB_TEXT, PyArg_Parse(object, "s", &value->text);
+    if (PyArray_Check(object) && PyArray_NDIM((PyArrayObject *)object) > GB_MAX_DIMENSIONS)
+        return PyErr_Format(PyExc_ValueError, "%s has too many dimensions", field);
     if (PyArray_Check(object)) return value->type = GB_ARRAY, gb_py_view(object, &value->array);
     if (is_handle(object)) return value->type = GB_OBJECT, gb_py_object(object, &value->object);
     if (PyTuple_CheckExact(object) && (!PyTuple_Size(object) || is_handle(PyTuple_GetItem(object, 0))))

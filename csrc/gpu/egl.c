@@ -1,6 +1,7 @@
 #include "gpu/egl.h"
 
 #include "base/error.h"
+#include "gpu/audit.h"
 
 #include <dlfcn.h>
 #include <glad/egl.h>
@@ -116,7 +117,10 @@ static EGLContext create_context(EGLDisplay display) {
 // libglvnd's entry points dispatch by the current context, so one set serves every vendor.
 static bool load_gl(void) {
     pthread_mutex_lock(&loading);
-    if (!egl.gl_is_loaded) egl.gl_is_loaded = gladLoadGL((GLADloadfunc)egl.GetProcAddress) && GLAD_GL_VERSION_4_5;
+    if (!egl.gl_is_loaded) {
+        egl.gl_is_loaded = gladLoadGL((GLADloadfunc)egl.GetProcAddress) && GLAD_GL_VERSION_4_5;
+        if (egl.gl_is_loaded && gb_audit_is_on()) gb_audit_wrap_calls();
+    }
     bool loaded = egl.gl_is_loaded;
     pthread_mutex_unlock(&loading);
     return loaded;

@@ -24,6 +24,9 @@ struct gb_worker {
 // Drivers' threads do not survive a fork, and a child that waited for them would hang.
 static atomic_int owning_process;
 
+// Each worker holds it for reading while it has its baton.
+static pthread_rwlock_t working = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
 static bool is_forked(void) {
     int owner = atomic_load(&owning_process);
     return owner && owner != getpid();
@@ -36,6 +39,7 @@ static bool fail_forked(void) {
 }
 
 static void pass_baton(gb_worker *worker, bool to_worker, gb_task task, void *argument) {
+    if (!to_worker) pthread_rwlock_unlock(&working);
     pthread_mutex_lock(&worker->lock);
     worker->task = task, worker->argument = argument, worker->worker_has_baton = to_worker;
     gb_error_move_out(&worker->error);
@@ -49,6 +53,7 @@ static bool serve(gb_worker *worker, bool on_worker) {
         pthread_mutex_lock(&worker->lock);
         while (worker->worker_has_baton != on_worker) pthread_cond_wait(&worker->passed, &worker->lock);
         pthread_mutex_unlock(&worker->lock);
+        if (on_worker) pthread_rwlock_rdlock(&working);
         bool ok = gb_error_move_in(&worker->error);
         if (!worker->task) return ok;
         worker->task(worker->argument);
@@ -58,15 +63,17 @@ static bool serve(gb_worker *worker, bool on_worker) {
 
 static void *work(void *worker) {
     serve(worker, true);
+    pthread_rwlock_unlock(&working);
     return NULL;
 }
 
-// Signals are the host's: the worker, and the driver's threads that it starts, block them.
+// Signals are the host's: the worker, and the driver's threads that it starts, block all but their own faults.
 static bool start_thread(gb_worker *worker) {
     pthread_attr_t attributes;
     sigset_t blocked, before;
     sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
+    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (size_t i = 0; i < GB_COUNT(faults); i++) sigdelset(&blocked, faults[i]);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
@@ -133,4 +140,8 @@ bool gb_worker_stop(gb_worker *worker, gb_task task, void *argument) {
 
 void gb_worker_free(gb_worker *worker) {
     free(worker);
+}
+
+void gb_workers_halt(void) {
+    if (!is_forked()) pthread_rwlock_wrlock(&working);
 }

@@ -10,6 +10,10 @@ Array: TypeAlias = NDArray[Any]
 Color: TypeAlias = ArrayLike
 T = TypeVar("T")
 
+# The core's limits, so that an array past them is refused before it is copied.
+MAX_ROWS = 100_000_000
+MAX_IMAGE_SIDE = 16384
+
 _CORE_DTYPES = frozenset(map(np.dtype, (np.float32, np.float64, np.int32, np.int64, np.uint8)))
 
 
@@ -38,6 +42,8 @@ def array(value: object, name: str) -> Array:
     result = numeric(value, name)
     if result.ndim > 4:
         raise ValueError(f"{name} has too many dimensions: its shape is {result.shape}")
+    if max(result.shape, default=0) > MAX_ROWS:
+        raise ValueError(f"{name} has shape {result.shape}, past the limit of {MAX_ROWS:,} rows; split it")
     return contiguous(result, name, result.dtype if result.dtype in _CORE_DTYPES else np.float64)
 
 
@@ -57,9 +63,9 @@ def number(value: object, name: str) -> float:
 
 def plain(value: object, name: str) -> object:
     """NumPy's scalars, and arrays with no axes, become Python's."""
-    if value is None or type(value) in (float, int, bool, str) or getattr(value, "ndim", None) != 0:
+    if isinstance(value, str) or not hasattr(value, "ndim"):
         return value
-    return numeric(value, name).item() if not isinstance(value, str) else str(value)
+    return array(value, name) if value.ndim else numeric(value, name).item()
 
 
 def matrix(value: object, name: str) -> Array:
@@ -98,6 +104,8 @@ def radiance(value: object, name: str) -> Array:
 def color(value: object, name: str) -> Array:
     """As `radiance`, but at most 1."""
     rgb = radiance(value, name)
+    if rgb.shape == (4,):
+        raise ValueError(f"{name} must have shape (3), not (4); opacity is set by a material's alpha")
     if rgb.shape == (3,) and 1 < max(rgb.tolist()) < np.inf:
         as_bytes = np.clip(np.nan_to_num(rgb), 0, 255).round().astype(np.uint8)
         linear = tuple(_LINEAR_OF_BYTE[as_bytes].round(3).tolist())

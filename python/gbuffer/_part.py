@@ -115,6 +115,11 @@ def _brief(value: Any) -> str:
     return f"{value:.4g}" if isinstance(value, float) else repr(value)
 
 
+def part_of(kind: type[T]) -> Converter:
+    """Lets one class's instances through."""
+    return lambda value, name: _convert.instance(value, kind, name)
+
+
 def parts(kind: type[T]) -> Converter:
     """Converts a sequence of one class's instances for a list field."""
 

@@ -1,16 +1,22 @@
 """Finding and choosing the device that renders."""
 
+import json
 import re
-from dataclasses import dataclass, replace
+import sys
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from . import _convert, _core
+from . import _core
 from .errors import DeviceError
 
 _INSTALL_ADVICE = (
     "On Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri. "
     "For an NVIDIA GPU in a container, NVIDIA_DRIVER_CAPABILITIES must include graphics."
 )
+_WISHES = '"auto", "gpu", "cpu", "cuda:N" or one of gb.devices()'
+_SURVEY = "import sys; sys.path[:] = sys.argv[1:]; import gbuffer.device as d; print(); print(d._survey_as_json())"
+_SURVEY_SECONDS = 60
+_driver_has_started = False
 
 
 @dataclass(frozen=True)
@@ -43,27 +49,55 @@ def _listed(*, ask_cuda: bool) -> list[Device]:
 
 
 def _try(device: Device) -> tuple["_core.RendererHandle | None", Device]:
+    global _driver_has_started
+    _driver_has_started = True
     handle, facts = _core.open_renderer(device.index)
     return handle, replace(_device(facts), cuda_index=device.cuda_index)
+
+
+def _survey() -> list[Device]:
+    return [_try(device)[1] for device in _listed(ask_cuda=True)]
+
+
+def _survey_as_json() -> str:
+    return json.dumps([asdict(device) for device in _survey()])
+
+
+def _survey_elsewhere() -> list[Device] | None:
+    """Asks another process, since one that has started a driver cannot fork. None if that does not work."""
+    import subprocess
+
+    if _driver_has_started or not sys.executable or getattr(sys, "frozen", False):
+        return None
+    command = [sys.executable, "-c", _SURVEY, *map(str, sys.path)]
+    try:
+        done = subprocess.run(command, input=b"", capture_output=True, check=True, timeout=_SURVEY_SECONDS)
+        return [Device(**facts) for facts in json.loads(done.stdout.splitlines()[-1])]
+    except (OSError, subprocess.SubprocessError, ValueError, IndexError):
+        return None
 
 
 def devices(*, include_failed: bool = False) -> list[Device]:
     """The devices that can render, GPUs first; with `include_failed`, also those that cannot, with their `problem`.
 
+    It leaves the drivers of this process unstarted, so workers may still be forked afterwards.
+
     Raises:
         DeviceError: there is no EGL library or no driver at all.
     """
-    tried = [_try(device)[1] for device in _listed(ask_cuda=True)]
+    tried = _survey_elsewhere() or _survey()
     return [device for device in tried if include_failed or device.problem is None]
 
 
 def _candidates(wish: "str | Device") -> list[Device]:
     if not isinstance(wish, str):
-        return [_convert.instance(wish, Device, "device")]
+        if not isinstance(wish, Device):
+            raise TypeError(f"device must be {_WISHES}, not {wish!r}")
+        return [wish]
     if cuda := re.fullmatch(r"cuda(?::([0-9]{1,4}))?", wish):
         return [device for device in _listed(ask_cuda=True) if device.cuda_index == int(cuda[1] or 0)]
     if wish not in ("auto", "gpu", "cpu"):
-        raise ValueError(f'device must be "auto", "gpu", "cpu", "cuda:N" or one of gb.devices(), not {wish!r}')
+        raise ValueError(f"device must be {_WISHES}, not {wish!r}")
     return [device for device in _listed(ask_cuda=False) if wish == "auto" or device.is_software == (wish == "cpu")]
 
 

@@ -6,13 +6,13 @@ from numpy.typing import ArrayLike
 
 from . import _convert
 from ._convert import Array, Color
-from ._part import Field, Part
-from .node import Node
+from ._part import Field
+from .node import Member
 
 Importance: TypeAlias = Literal["auto", "important", "not_important"]
 
 
-class Light(Part):
+class Light(Member):
     """What all lights have.
 
     Attributes:
@@ -25,14 +25,12 @@ class Light(Part):
         name: for your own use.
     """
 
-    name: str | None = None
     color = Field[Array](_convert.color)
     intensity = Field[float]()
     shadows = Field[bool]()
     shadow_resolution = Field[int]()
     importance = Field[str]()
     transform = Field[Array](_convert.matrix)
-    parent = Field[Node | None]()
 
 
 class DirectionalLight(Light):
@@ -84,7 +82,7 @@ class PointLight(Light):
 
 
 class SpotLight(Light):
-    """A point light in a cone about `direction`: full within the half-angle `inner_degrees`, dark past `outer_degrees`."""
+    """A point light in a cone about `direction`: full to the half-angle `inner_degrees`, dark past `outer_degrees`."""
 
     _kind = "spot_light"
     position = Field[Array](_convert.array)

@@ -5,17 +5,20 @@ import os
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert, _core
 from ._convert import Array
-from ._part import Field, Part, parts
+from ._part import Field, Part, part_of, parts
 from .animation import Track
 from .geometry import Geometry
 from .material import Material
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 # The random start keeps apart the nodes of scenes that were pickled by different processes.
 _identities = itertools.count(int.from_bytes(os.urandom(8), "little") >> 12)
@@ -25,13 +28,15 @@ class Roster:
     """The ids that a scene has given out or been given. Its nodes refer to it, and so know their scene."""
 
     def __init__(self) -> None:
-        self.taken: set[int] = set()
-        self._last = 0
+        self.free_id = 1
+        self._taken_beyond: set[int] = set()
 
-    def free_id(self) -> int:
-        while self._last + 1 in self.taken:
-            self._last += 1
-        return self._last + 1
+    def take(self, id: int) -> None:
+        if id >= self.free_id:
+            self._taken_beyond.add(id)
+        while self.free_id in self._taken_beyond:
+            self._taken_beyond.remove(self.free_id)
+            self.free_id += 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +62,10 @@ class _GeometryField(Field[Geometry | None]):
 
 class _ParentField(Field["Node | None"]):
     def encode(self, part: Part, value: Any) -> dict[str, object]:
-        assert isinstance(part, Node)
-        if value is not None and _convert.instance(value, Node, "parent")._roster() is not part._roster():
+        assert isinstance(part, Member)
+        roster = part._roster()
+        is_free = roster is None and not isinstance(part, Node)  # a light may get its parent before it is added
+        if value is not None and _convert.instance(value, Node, "parent")._roster() is not roster and not is_free:
             raise ValueError("parent must be a node of the same scene")
         return {"parent": value}
 
@@ -72,7 +79,26 @@ def _no_scene() -> None:
     return None
 
 
-class Node(Part):
+class Member(Part):
+    """A part that has one place, in one scene."""
+
+    _roster: Any = staticmethod(_no_scene)
+    name: str | None = None
+    parent = _ParentField()
+
+    def _join(self, roster: Roster | None) -> None:
+        self._roster = _no_scene if roster is None else weakref.ref(roster)
+
+    def _python_state(self) -> dict[str, Any]:
+        return {name: value for name, value in super()._python_state().items() if name != "_roster"}
+
+    def __copy__(self) -> "Self":
+        twin = super().__copy__()
+        twin._join(None)
+        return twin
+
+
+class Node(Member):
     """A geometry and its material at a place in the hierarchy. `Scene.add` makes one.
 
     Attributes:
@@ -88,14 +114,11 @@ class Node(Part):
     """
 
     _kind = "node"
-    _roster: Any = staticmethod(_no_scene)
     _skin: Skin | None = None
-    name: str | None = None
     id = Field[int]()
     transform = Field[Array](_convert.matrix)
-    geometry = _GeometryField()
-    material = Field[Material | None]()
-    parent = _ParentField()
+    geometry = _GeometryField(part_of(Geometry), optional=True)
+    material = Field[Material | None](part_of(Material), optional=True)
     color = Field[Array](_convert.color)
     visible = Field[bool]()
     cast_shadows = Field[bool]()
@@ -109,16 +132,10 @@ class Node(Part):
     def _renew_identity(self) -> None:
         self._set({"identity": float(next(_identities))})
 
-    def _join(self, roster: Roster | None) -> None:
-        self._roster = _no_scene if roster is None else weakref.ref(roster)
-
     def _write(self, values: dict[str, object]) -> None:
         super()._write(values)
         if "id" in values and (roster := self._roster()):
-            roster.taken.add(values["id"])
-
-    def _python_state(self) -> dict[str, Any]:
-        return {name: value for name, value in super()._python_state().items() if name != "_roster"}
+            roster.take(values["id"])
 
     @property
     def world_transform(self) -> Array:

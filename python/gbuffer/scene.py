@@ -14,8 +14,8 @@ from .environment import Environment, ReflectionProbe, environment_of
 from .geometry import Geometry
 from .lights import Light
 from .material import Material
-from .node import Node, Roster, Skin
-from .texture import ImageLike
+from .node import Member, Node, Roster, Skin
+from .texture import ImageLike, Pixels
 
 if TYPE_CHECKING:
     from .camera import Camera
@@ -33,7 +33,7 @@ class _AnimationField(Field[str | None]):
 
 
 class Scene(Part):
-    """Nodes, lights and probes. With no light, ambient or environment, a studio set-up that follows the camera lights it.
+    """Nodes, lights and probes. With no light, ambient or environment, it is lit by a studio that follows the camera.
 
     Args:
         background: the colour of empty pixels.
@@ -118,10 +118,11 @@ class Scene(Part):
         id: int | None = None,
         parent: Node | None = None,
     ) -> Any:
-        """Adds a geometry, a group (None), a light, a probe, another scene or a trimesh object, and returns it as added.
+        """Adds a geometry, a group (None), a light, a probe, another scene or a trimesh object; returns it as added.
 
         Another scene's nodes are copied under one group and share their meshes. `material` and `id` then apply to
-        every one of them; without `id` they get fresh ones. `transform` is (4, 4), relative to `parent`.
+        every one of them; without `id` they get fresh ones. `transform` is (4, 4), relative to `parent`. A light that
+        is already in a scene is added as a copy.
         """
         if parent is not None and _convert.instance(parent, Node, "parent")._roster() is not self._roster:
             raise ValueError("parent must be a node of this scene")
@@ -156,7 +157,7 @@ class Scene(Part):
         node.name = name
         given = {"material": material, "transform": transform, "parent": parent}
         properties = {key: value for key, value in given.items() if value is not None}
-        node.update(geometry=geometry, id=self._roster.free_id() if id is None else id, **properties)
+        node.update(geometry=geometry, id=self._roster.free_id if id is None else id, **properties)
         self._extend("nodes", node)
         return node
 
@@ -172,10 +173,11 @@ class Scene(Part):
             self._extend("probes", fixture)
             return fixture
         # A light has one place, so one that already has a place is added as a copy.
-        if fixture in self._light_set or (fixture.parent and fixture.parent._roster() is not self._roster):
-            above = np.eye(4) if fixture.parent is None else fixture.parent.world_transform
+        foreign_parent = fixture.parent if fixture.parent and fixture.parent._roster() is not self._roster else None
+        if fixture._roster() or foreign_parent:
             fixture = copy.copy(fixture)
-            fixture.update(transform=above @ fixture.transform, parent=None)
+        if foreign_parent:
+            fixture.update(transform=foreign_parent.world_transform @ fixture.transform, parent=None)
         given = {"transform": transform, "parent": parent}
         fixture.update(**{key: value for key, value in given.items() if value is not None})
         fixture.name = name or fixture.name
@@ -193,7 +195,7 @@ class Scene(Part):
         given = {key: value for key, value in overrides.items() if value is not None}
         twins = self._adopt_copies(nodes, lights, group, renew_identities=True)
         for twin in twins:
-            twin.update(**given if "id" in given else {**given, "id": self._roster.free_id()})
+            twin.update(**given if "id" in given else {**given, "id": self._roster.free_id})
         for probe in probes:
             self._extend("probes", probe._moved(group.world_transform))
 
@@ -202,7 +204,6 @@ class Scene(Part):
     ) -> Iterable[Node]:
         twins = {node: copy.copy(node) for node in nodes}
         for twin in twins.values():
-            twin._join(self._roster)
             if renew_identities:
                 twin._renew_identity()
             self._extend("nodes", twin)
@@ -216,20 +217,32 @@ class Scene(Part):
             self._extend("lights", twin_light)
         return twins.values()
 
-    def remove(self, item: Node | Light | ReflectionProbe) -> None:
-        """Removes a light, a probe, or a node with its descendants and their lights."""
-        if not any(item is member for name in _LISTS for member in self._links[name]):
-            raise ValueError(f"{item!r} is not in this scene")
-        children: dict[Part | None, list[Part]] = {}
-        for member in (*self._links["nodes"], *self._links["lights"]):
-            children.setdefault(member._links.get("parent"), []).append(member)
-        doomed: list[Part] = [item]
-        for member in doomed:
-            doomed.extend(children.get(member, ()))
-            if isinstance(member, Node):
+    def remove(self, *items: Node | Light | ReflectionProbe) -> None:
+        """Removes lights, probes, and nodes with their descendants and their lights.
+
+        A call takes time in proportion to the scene, so pass many items at once.
+        """
+        for item in items:
+            if not (
+                item._roster() is self._roster if isinstance(item, Member) else any(item is p for p in self.probes)
+            ):
+                raise ValueError(f"{item!r} is not in this scene")
+        gone = set(self._with_descendants(items))
+        for member in gone:
+            if isinstance(member, Member):
                 member._join(None)
-        gone = set(doomed)
         self._replace(**{name: [kept for kept in self._links[name] if kept not in gone] for name in _LISTS})
+
+    def _with_descendants(self, tops: Iterable[Part]) -> list[Part]:
+        """Parents come before their children."""
+        children: dict[Part, list[Part]] = {}
+        for member in (*self._links["nodes"], *self._links["lights"]):
+            if parent := member._links.get("parent"):
+                children.setdefault(parent, []).append(member)
+        found = list(tops)
+        for member in found:
+            found.extend(children.pop(member, ()))
+        return found
 
     def set_transforms(self, nodes: Iterable[Node], transforms: ArrayLike) -> None:
         """Assigns (N, 4, 4) matrices to N nodes at once."""
@@ -242,14 +255,11 @@ class Scene(Part):
         twin = Scene(self.background, self.ambient, copy.copy(self.environment))
         twin._set({"animation": self.animation})
         twin.cameras = list(self.cameras)
-        twin._roster.taken.update(self._roster.taken)
+        twin._roster = copy.deepcopy(self._roster)
         twin._replace(probes=[copy.copy(probe) for probe in self.probes])
-        copies: dict[Part | None, Part | None] = {}
+        copies: dict[Part, Part] = {}
         for node in twin._adopt_copies(self.nodes, self.lights, None, renew_identities=False):
-            for part in (node.geometry, node.material):
-                if part not in copies:
-                    copies[part] = copy.copy(part)
-            node._write({"geometry": copies[node.geometry], "material": copies[node.material]})
+            _unshare(node, copies)
         return twin
 
     __copy__ = copy
@@ -257,23 +267,44 @@ class Scene(Part):
     def _extend(self, name: str, member: Part) -> None:
         self._append(name, member)
         self._links[name].append(member)
-        if name == "lights":
-            self._light_set.add(member)
+        if isinstance(member, Member):
+            member._join(self._roster)
 
     def _replace(self, **lists: Sequence[Part]) -> None:
         self._set({name: tuple(members) for name, members in lists.items()})
         self._links.update({name: list(members) for name, members in lists.items()})
-        self._light_set: set[Part] = set(self._links["lights"])
 
-    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
-        super().__setstate__(state)
+    def __reduce__(self) -> tuple[Any, ...]:
+        make, arguments, state = super().__reduce__()
+        # Pickle would recurse up a chain of parents that it had not met yet.
+        top_down = self._with_descendants(node for node in self._links["nodes"] if node.parent is None)
+        return make, arguments, (top_down, state)
+
+    def __setstate__(self, state: tuple[Any, Any]) -> None:
+        super().__setstate__(state[1])
         self._replace(**{name: self._links[name] for name in _LISTS})
-        for node in self._links["nodes"]:
-            node._join(self._roster)
+        for member in (*self._links["nodes"], *self._links["lights"]):
+            member._join(self._roster)
 
     def __repr__(self) -> str:
         triangles = sum(len(getattr(node.geometry, "faces", ())) for node in self._links["nodes"])
         return f"Scene({len(self.nodes):,} nodes, {triangles:,} triangles, {len(self.lights):,} lights)"
+
+
+def _unshare(part: Part, copies: dict[Part, Part]) -> None:
+    """Points a part at copies of all that can be edited through it. What was shared is shared among the copies."""
+
+    def twin(original: Part) -> Part:
+        if original not in copies:
+            copies[original] = copy.copy(original)
+            _unshare(copies[original], copies)
+        return copies[original]
+
+    links = {name: link for name, link in part._links.items() if link and not isinstance(link, Node | Pixels)}
+    if links:
+        part._write(
+            {name: twin(link) if isinstance(link, Part) else tuple(map(twin, link)) for name, link in links.items()}
+        )
 
 
 def _from_trimesh(value: object) -> Scene:

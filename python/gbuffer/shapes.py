@@ -1,7 +1,5 @@
 """Meshes of simple shapes, centred on the origin, with normals and texture coordinates."""
 
-import operator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -23,7 +21,9 @@ def _lengths(value: object, name: str, count: int) -> Array:
 
 
 def _steps(segments: int, name: str, least: int) -> Array:
-    if not least <= operator.index(segments) <= _MAX_SEGMENTS:
+    if not isinstance(segments, int | np.integer):
+        raise TypeError(f"{name} must be an integer, not {type(segments).__name__}")
+    if not least <= segments <= _MAX_SEGMENTS:
         raise ValueError(f"{name} must be between {least} and {_MAX_SEGMENTS}, not {segments}")
     return np.linspace(0, 1, segments + 1)
 

@@ -1,7 +1,7 @@
 """Images for materials and shaders."""
 
 import os
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,17 +43,25 @@ def _as_array(image: Any, name: str) -> Array:
     return _from_pillow(image) if hasattr(image, "getbands") else _convert.numeric(image, name)
 
 
+def _check_shape(shape: tuple[int, ...], name: str) -> None:
+    if len(shape) not in (2, 3) or (len(shape) == 3 and not 1 <= shape[2] <= 4):
+        raise ValueError(f"{name} must have shape (H, W) or (H, W, 1 to 4), not {shape}")
+    if not all(1 <= side <= _convert.MAX_IMAGE_SIDE for side in shape):
+        raise ValueError(
+            f"{name} must be 1 to {_convert.MAX_IMAGE_SIDE} pixels on a side, not {shape[1]}×{shape[0]}; resize it"
+        )
+
+
 def _as_rgba(values: Array, name: str) -> Array:
-    if values.ndim not in (2, 3) or (values.ndim == 3 and not 1 <= values.shape[2] <= 4):
-        raise ValueError(f"{name} must have shape (H, W) or (H, W, 1 to 4), not {values.shape}")
     values = np.atleast_3d(values)
     channels = values.shape[2]
     dtype = np.uint8 if values.dtype == np.uint8 else np.float32
     if channels == 4:
         return _convert.contiguous(values, name, dtype)
     rgba = np.empty((*values.shape[:2], 4), dtype)
-    rgba[..., :3] = values if channels == 3 else values[..., :1]
-    rgba[..., 3] = values[..., 1] if channels == 2 else 255 if dtype == np.uint8 else 1
+    with np.errstate(over="ignore"):  # the core refuses the infinities
+        rgba[..., :3] = values if channels == 3 else values[..., :1]
+        rgba[..., 3] = values[..., 1] if channels == 2 else 255 if dtype == np.uint8 else 1
     return rgba
 
 
@@ -62,6 +70,7 @@ def pixels_of(image: Any, name: str = "image") -> Pixels:
     if isinstance(image, Texture):
         return _convert.instance(image._read("image"), Pixels, name)
     values = _as_array(image, name)
+    _check_shape(values.shape, name)
     encoded = values.dtype.kind == "u" and values.dtype.itemsize <= 2
     if not encoded:
         _convert.refuse_ambiguous_integers(values, name)
@@ -83,6 +92,8 @@ class ImageField(Field[Array]):
 class _WrapField(Field[Wrap | tuple[Wrap, Wrap]]):
     def encode(self, part: Part, value: Any) -> dict[str, object]:
         u, v = value if isinstance(value, tuple | list) and len(value) == 2 else (value, value)
+        if not all(isinstance(mode, str) and mode in get_args(Wrap) for mode in (u, v)):
+            raise ValueError(f"wrap must be one of {get_args(Wrap)}, or a pair of them, not {value!r}")
         return {"wrap_u": u, "wrap_v": v}
 
     def decode(self, part: Part) -> Any:
