@@ -2,6 +2,7 @@
 #include "bindings/bindings.h"
 #include "scene/maxima.h"
 #include "scene/rgbe.h"
+#include "scene/tiers.h"
 
 static PyObject *decode_rgbe(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *bytes;
@@ -19,7 +20,27 @@ static PyObject *decode_rgbe(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return gb_py_raise();
 }
 
+static bool append_tier(void *list, size_t index, const gb_light_tier *tier) {
+    PyObject *row = Py_BuildValue("nddd", (Py_ssize_t)index, tier->pixel, tier->vertex, tier->harmonics);
+    bool ok = row && PyList_Append(list, row) == 0;
+    Py_XDECREF(row);
+    return ok;
+}
+
+static PyObject *light_tiers(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    gb_object *scene, *node;
+    int pixel_lights;
+    double time;
+    if (!PyArg_ParseTuple(arguments, "O&O&id", gb_py_object, &scene, gb_py_object, &node, &pixel_lights, &time))
+        return NULL;
+    PyObject *list = PyList_New(0);
+    if (!list || gb_light_tiers(scene, node, pixel_lights, time, append_tier, list)) return list;
+    Py_DECREF(list);
+    return gb_py_raise();
+}
+
 PyMethodDef gb_py_lighting_functions[] = {
     {"decode_rgbe", decode_rgbe, METH_VARARGS, NULL},
+    {"light_tiers", light_tiers, METH_VARARGS, NULL},
     {0},
 };

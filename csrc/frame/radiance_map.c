@@ -14,7 +14,7 @@ gb_image *gb_create_radiance_cube(int size) {
 }
 
 gb_image *gb_prefilter(gb_image *cube) {
-    static const int samples[LEVELS] = {1, 24, 64, 128, 192, 192, 192, 192, 192};
+    static const int samples[LEVELS] = {1, 24, 96, 256, 512, 512, 512, 512, 512};
     if (gb_failed()) return NULL;
     int sharp_size = GB_MAX(cube->desc.width * 5 / 2, BLURRED_SIZE); // as many texels as the cube has
     gb_image *map =

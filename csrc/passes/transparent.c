@@ -12,14 +12,20 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
                        GB_BIT(GB_HDR)};
 }
 
-static bool has_two_sides(const gb_item *item) {
-    return item->material->double_sided && item->geometry->base.class == &gb_mesh_class &&
-           !item->material->hooks[GB_HOOK_GEOMETRY];
+typedef enum { PLAIN, SOLID, TWO_SIDED } treatment;
+
+// Glass hides its own far side. It may write depth early, since it would write the same afterwards.
+static treatment treatment_of(const gb_item *item) {
+    const gb_material *material = item->material;
+    if (gb_material_alpha_mode(material) < GB_ALPHA_BLEND) return SOLID;
+    bool is_plain_mesh = item->geometry->base.class == &gb_mesh_class && !material->hooks[GB_HOOK_GEOMETRY];
+    return material->double_sided && is_plain_mesh ? TWO_SIDED : PLAIN;
 }
 
-static void draw(gb_frame *frame, gb_cull cull, const gb_item *const *items, size_t count) {
-    gb_draw_pass pass = {.state = {.depth_test = GB_GREATER_EQUAL, .cull = cull, .blend = GB_BLEND_PREMULTIPLIED}};
-    gb_draw_lit(frame, pass, false, items, count);
+static void draw(gb_frame *frame, gb_draw_state state, const gb_item *const *items, size_t count) {
+    state.depth_test = GB_GREATER_EQUAL;
+    state.blend = GB_BLEND_PREMULTIPLIED;
+    gb_draw_lit(frame, (gb_draw_pass){.state = state}, false, items, count);
 }
 
 // Drawing a mesh's back faces before its front ones puts any convex shape in order.
@@ -27,12 +33,14 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     gb_draw_into(&(gb_targets){{frame->images[GB_HDR]}, frame->images[GB_DEPTH]});
     gb_draw_list list = gb_make_draw_list(frame->snapshot, &frame->view, GB_TRANSPARENT_ITEMS);
     for (size_t first = 0, count; first < list.count; first += count) {
-        for (count = 0; first + count < list.count && !has_two_sides(list.items[first + count]);) count++;
-        if (count) {
-            draw(frame, GB_CULL_NONE, list.items + first, count);
+        const gb_item *const *items = list.items + first;
+        treatment kind = treatment_of(*items);
+        for (count = 1; kind != TWO_SIDED && first + count < list.count && treatment_of(items[count]) == kind;) count++;
+        if (kind == TWO_SIDED) {
+            draw(frame, (gb_draw_state){.cull = GB_CULL_FRONT}, items, 1);
+            draw(frame, (gb_draw_state){.cull = GB_CULL_BACK}, items, 1);
         } else {
-            draw(frame, GB_CULL_FRONT, list.items + first, count = 1);
-            draw(frame, GB_CULL_BACK, list.items + first, 1);
+            draw(frame, (gb_draw_state){.depth_write = kind == SOLID}, items, count);
         }
     }
     free(list.items);

@@ -9,6 +9,7 @@ from ._convert import Array
 from .errors import LoadError
 
 SUFFIXES = (".hdr", ".pic", ".rgbe")
+_BRIGHTEST = 1e18
 _HEADER_END = re.compile(rb"\n\r?\n")
 _RESOLUTION = re.compile(rb"([-+])([XY]) +(\d{1,9}) +([-+])([XY]) +(\d{1,9}) *\r?\n")
 
@@ -34,6 +35,8 @@ def _decode(data: bytes) -> Array:
         raise ValueError("its header is not followed by a size, such as '-Y 512 +X 1024'")
     exposure = _exposure(data[: end.start()])
     image = _core.decode_rgbe(data[size.end() :], int(size[3]), int(size[6]))
+    if image.max() > _BRIGHTEST * exposure:
+        raise ValueError(f"it holds radiance above {_BRIGHTEST:g}, so it is probably damaged")
     if exposure != 1:
         image[..., :3] /= exposure
     if size[2] == b"X":

@@ -27,7 +27,7 @@ void gb_pixel(ivec2 pixel) {
         float d = sine2 * (1.0 - alpha2) + alpha2;
         float solid_angle = 4.0 * GB_PI * d * d / alpha2 * 2.0 * rest * above_horizon / count;
         vec3 light = normal * cosine + (tangent * spoke.x + bitangent * spoke.y) * (2.0 * sqrt(sine2 * (1.0 - sine2)));
-        sum += textureLod(gb_cube, light, 0.5 * log2(solid_angle / texel_angle) + 0.5) * (cosine * rest);
+        sum += textureLod(gb_cube, light, 0.5 * log2(solid_angle / texel_angle)) * (cosine * rest);
         total += cosine * rest;
         spoke = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * spoke; // by the golden angle
     }
