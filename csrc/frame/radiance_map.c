@@ -13,8 +13,25 @@ gb_image *gb_create_radiance_cube(int size) {
     return gb_image_create((gb_image_desc){GB_RGBA32F, size, size, .levels = GB_ALL_LEVELS, .type = GB_CUBE});
 }
 
+static void fill_level(const gb_image *cube, const gb_image *map, int level, int size) {
+    enum { LARGEST_SUMMED = 23 };
+    static const int samples[] = {1, 24, 128};
+    gb_kernel kernel = {.width = size, .height = size, .bindings = {{"gb_map", map}, {"gb_level", .numbers = {level}}}};
+    if (level < (int)GB_COUNT(samples)) {
+        kernel.shader = "passes/prefilter.comp";
+        kernel.bindings[2] = (gb_binding){"gb_cube", cube, {.linear = true, .mipmaps = true}};
+        kernel.bindings[3] = (gb_binding){"gb_samples", .numbers = {samples[level]}};
+    } else {
+        int mipmap = 0;
+        while (cube->desc.width >> mipmap > LARGEST_SUMMED) mipmap++;
+        kernel.shader = "passes/convolve.comp";
+        kernel.bindings[2] = (gb_binding){"gb_cube", cube, .level = mipmap};
+        kernel.bindings[3] = (gb_binding){"gb_cube_size", .numbers = {cube->desc.width >> mipmap}};
+    }
+    gb_run_kernel(NULL, &kernel);
+}
+
 gb_image *gb_prefilter(gb_image *cube) {
-    static const int samples[LEVELS] = {1, 24, 96, 256, 512, 512, 512, 512, 512};
     if (gb_failed()) return NULL;
     int sharp_size = GB_MAX(cube->desc.width * 5 / 2, BLURRED_SIZE); // as many texels as the cube has
     gb_image *map =
@@ -24,14 +41,8 @@ gb_image *gb_prefilter(gb_image *cube) {
     gb_draw_into(&targets);
     gb_clear_color(&targets, 0, NULL);
     gb_image_mipmap(cube);
-    for (int level = 0; level < LEVELS; level++) {
-        int size = level ? GB_MAX(2 * BLURRED_SIZE >> level, SMALLEST_SIZE) : sharp_size;
-        gb_run_kernel(NULL, &(gb_kernel){"passes/prefilter.comp", .width = size, .height = size,
-                                         .bindings = {{"gb_cube", cube, {.linear = true, .mipmaps = true}},
-                                                      {"gb_map", map},
-                                                      {"gb_level", .numbers = {level}},
-                                                      {"gb_samples", .numbers = {samples[level]}}}});
-    }
+    for (int level = 0; level < LEVELS; level++)
+        fill_level(cube, map, level, level ? GB_MAX(2 * BLURRED_SIZE >> level, SMALLEST_SIZE) : sharp_size);
     return map;
 }
 

@@ -12,36 +12,38 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
                        GB_BIT(GB_HDR)};
 }
 
-typedef enum { PLAIN, SOLID, TWO_SIDED } treatment;
-
 // Glass hides its own far side. It may write depth early, since it would write the same afterwards.
-static treatment treatment_of(const gb_item *item) {
-    const gb_material *material = item->material;
-    if (gb_material_alpha_mode(material) < GB_ALPHA_BLEND) return SOLID;
-    bool is_plain_mesh = item->geometry->base.class == &gb_mesh_class && !material->hooks[GB_HOOK_GEOMETRY];
-    return material->double_sided && is_plain_mesh ? TWO_SIDED : PLAIN;
+static bool is_solid(const gb_item *item) {
+    return gb_material_alpha_mode(item->material) < GB_ALPHA_BLEND;
 }
 
-static void draw(gb_frame *frame, gb_draw_state state, const gb_item *const *items, size_t count) {
-    state.depth_test = GB_GREATER_EQUAL;
-    state.blend = GB_BLEND_PREMULTIPLIED;
+static bool has_two_sides(const gb_item *item) {
+    return item->material->double_sided && item->geometry->base.class == &gb_mesh_class &&
+           !item->material->hooks[GB_HOOK_GEOMETRY];
+}
+
+static void draw(gb_frame *frame, gb_cull cull, const gb_item *const *items, size_t count) {
+    gb_draw_state state = {GB_GREATER_EQUAL, cull, GB_BLEND_PREMULTIPLIED, .depth_write = is_solid(*items)};
     gb_draw_lit(frame, (gb_draw_pass){.state = state}, false, items, count);
 }
 
-// Drawing a mesh's back faces before its front ones puts any convex shape in order.
+// Back faces before front ones put any convex shape in order. For glass, the reverse spares shading what is hidden.
+static void draw_two_sides(gb_frame *frame, const gb_item *item) {
+    draw(frame, is_solid(item) ? GB_CULL_BACK : GB_CULL_FRONT, &item, 1);
+    draw(frame, is_solid(item) ? GB_CULL_FRONT : GB_CULL_BACK, &item, 1);
+}
+
 static void run(gb_frame *frame, GB_NO_DATA) {
     gb_draw_into(&(gb_targets){{frame->images[GB_HDR]}, frame->images[GB_DEPTH]});
     gb_draw_list list = gb_make_draw_list(frame->snapshot, &frame->view, GB_TRANSPARENT_ITEMS);
-    for (size_t first = 0, count; first < list.count; first += count) {
-        const gb_item *const *items = list.items + first;
-        treatment kind = treatment_of(*items);
-        for (count = 1; kind != TWO_SIDED && first + count < list.count && treatment_of(items[count]) == kind;) count++;
-        if (kind == TWO_SIDED) {
-            draw(frame, (gb_draw_state){.cull = GB_CULL_FRONT}, items, 1);
-            draw(frame, (gb_draw_state){.cull = GB_CULL_BACK}, items, 1);
-        } else {
-            draw(frame, (gb_draw_state){.depth_write = kind == SOLID}, items, count);
-        }
+    for (size_t first = 0, end = 0; first < list.count; first = end) {
+        while (end < list.count && !has_two_sides(list.items[end]) &&
+               is_solid(list.items[end]) == is_solid(list.items[first]))
+            end++;
+        if (end > first)
+            draw(frame, GB_CULL_NONE, list.items + first, end - first);
+        else
+            draw_two_sides(frame, list.items[end++]);
     }
     free(list.items);
 }

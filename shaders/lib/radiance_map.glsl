@@ -12,6 +12,19 @@ vec3 gb_level_square(float level, vec2 map_size) {
     return level == 0.0 ? vec3(0.0, GB_BLURRED_SIZE, map_size.y - GB_BLURRED_SIZE) : vec3(left, 0.0, size);
 }
 
+float gb_level_alpha2(int level) {
+    float alpha = float(level * level) / (GB_LAST_LEVEL * GB_LAST_LEVEL);
+    return max(alpha * alpha, 1e-14);
+}
+
+// The inverse of GL's choice of a cube map's face and texel. The result lies on the cube.
+vec3 gb_cube_direction(int face, vec2 uv) {
+    vec2 p = 2.0 * uv - 1.0;
+    float side = float(1 - 2 * (face & 1));
+    vec3 on_x = vec3(side, -p.y, -side * p.x), on_y = vec3(p.x, side, side * p.y), on_z = vec3(side * p.x, -p.y, side);
+    return mix(mix(on_z, on_y, bvec3(face < 4)), on_x, bvec3(face < 2));
+}
+
 vec2 gb_fold_octahedron(vec2 p) { return (1.0 - abs(p.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(p, vec2(0.0))); }
 
 vec3 gb_octahedral_direction(vec2 uv) {

@@ -22,7 +22,7 @@ layout(std140, binding = 7) uniform gb_TierBlock {
 vec3 gb_lamp_vector(int i, vec3 relative) {
     gb_Lamp lamp = gb_vertex_lamps[i];
     lamp.radiance.rgb = vec3(1.0 / GB_PI);
-    Light light = gb_arriving_light(lamp, relative, true, true, true, 1.0);
+    Light light = gb_arriving_light(lamp, relative * lamp.position.w, true, true, true, 1.0);
     return light.direction * light.color.r;
 }
 

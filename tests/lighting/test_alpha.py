@@ -95,9 +95,7 @@ def test_cut_texels_write_no_colour_depth_or_id(pipeline, depth_prepass):
 
 
 def test_cut_texels_cast_no_shadow(pipeline):
-    scene = lit_scene(
-        (1, 0, matte((1, 1, 1))), (2, 6, matte((0, 1, 0), color_texture=HOLE_ON_THE_LEFT))
-    )  # behind the eye
+    scene = lit_scene((1, 0, matte((1, 1, 1))), (2, 6, matte((0, 1, 0), color_texture=HOLE_ON_THE_LEFT)))
     scene.lights[0].update(shadows=True, shadow_resolution=256)
     frame = gb.render(scene, CAMERA, ("hdr", "shadow"), pipeline=pipeline)
     assert (frame.shadow[LEFT], frame.shadow[RIGHT]) == (1, 0)
@@ -111,7 +109,7 @@ def test_a_blended_surface_lies_over_the_sky(pipeline):
 
 
 def test_glass_hides_its_own_far_side(pipeline):
-    corners = np.concatenate([quad().vertices + (0, 0, 1), quad().vertices])
+    corners = np.concatenate([np.add(quad().vertices, (0, 0, 1)), quad().vertices])
     colors = np.repeat([(1.0, 0, 0), (0, 1.0, 0)], 4, axis=0)
     scene = gb.Scene(background=(1.0, 1.0, 1.0), ambient=(0, 0, 0))
     near_first = gb.Mesh(corners, np.concatenate([quad().faces, quad().faces + 4]), colors=colors)

@@ -100,7 +100,7 @@ def test_a_lightmap_is_read_through_the_second_uvs(pipeline):
     baked = np.array([[(1, 0, 0), (0, 2, 0)], [(0, 0, 3), (1, 1, 1)]], np.float32)
     material = gb.Material(
         color=(0.5, 0.25, 0.8),
-        lightmap_texture=gb.Texture(baked, filter="nearest", mipmaps=False),
+        lightmap_texture=baked,
         lightmap_intensity=2,
     )
     scene = gb.Scene(ambient=(0, 0, 0))

@@ -73,7 +73,7 @@ def test_faces_are_upright_pictures_along_the_axes(renderer):
 
 def glowing_cell(scene, center, half, color, **options):
     """A probe inside a small glowing box, far above the origin, whose bounds reach down to it."""
-    position = np.array(center) + (0, 10, 0)
+    position = np.add(center, (0, 10, 0))
     scene.add(gb.shapes.box((2 * half, 18, 30)), gb.Material(color=color, unlit=True), place(position))
     scene.add(gb.ReflectionProbe(position=position, bounds=[np.subtract(center, half), position + half], **options))
 
