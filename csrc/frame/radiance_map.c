@@ -7,28 +7,29 @@
 #include "gpu/draw.h"
 
 // lib/radiance_map.glsl repeats these.
-enum { LEVELS = 9, BLURRED_SIZE = 256, SMALLEST_SIZE = 32, BLURRED_WIDTH = 2 * BLURRED_SIZE + 3 * SMALLEST_SIZE };
+enum { FIRST_ROUGH_LEVEL = 3, BLURRED_SIZE = 256, SMALLEST_SIZE = 64, BLURRED_WIDTH = 3 * BLURRED_SIZE };
 
 gb_image *gb_create_radiance_cube(int size) {
     return gb_image_create((gb_image_desc){GB_RGBA32F, size, size, .levels = GB_ALL_LEVELS, .type = GB_CUBE});
 }
 
-static void fill_level(const gb_image *cube, const gb_image *map, int level, int size) {
+static void fill_smooth_level(const gb_image *cube, const gb_image *map, int level, int size) {
+    static const int samples[FIRST_ROUGH_LEVEL] = {1, 24, 128};
+    gb_run_kernel(NULL, &(gb_kernel){"passes/prefilter.comp", .width = size, .height = size,
+                                     .bindings = {{"gb_cube", cube, {.linear = true, .mipmaps = true}},
+                                                  {"gb_map", map},
+                                                  {"gb_level", .numbers = {level}},
+                                                  {"gb_samples", .numbers = {samples[level]}}}});
+}
+
+static void fill_rough_levels(const gb_image *cube, const gb_image *map) {
     enum { LARGEST_SUMMED = 23 };
-    static const int samples[] = {1, 24, 128};
-    gb_kernel kernel = {.width = size, .height = size, .bindings = {{"gb_map", map}, {"gb_level", .numbers = {level}}}};
-    if (level < (int)GB_COUNT(samples)) {
-        kernel.shader = "passes/prefilter.comp";
-        kernel.bindings[2] = (gb_binding){"gb_cube", cube, {.linear = true, .mipmaps = true}};
-        kernel.bindings[3] = (gb_binding){"gb_samples", .numbers = {samples[level]}};
-    } else {
-        int mipmap = 0;
-        while (cube->desc.width >> mipmap > LARGEST_SUMMED) mipmap++;
-        kernel.shader = "passes/convolve.comp";
-        kernel.bindings[2] = (gb_binding){"gb_cube", cube, .level = mipmap};
-        kernel.bindings[3] = (gb_binding){"gb_cube_size", .numbers = {cube->desc.width >> mipmap}};
-    }
-    gb_run_kernel(NULL, &kernel);
+    int mipmap = 0, size = cube->desc.width;
+    for (; size > LARGEST_SUMMED; size /= 2) mipmap++;
+    gb_run_kernel(NULL, &(gb_kernel){"passes/convolve.comp", .width = SMALLEST_SIZE, .height = SMALLEST_SIZE,
+                                     .bindings = {{"gb_cube", cube, .level = mipmap},
+                                                  {"gb_map", map},
+                                                  {"gb_cube_size", .numbers = {size}}}});
 }
 
 gb_image *gb_prefilter(gb_image *cube) {
@@ -41,8 +42,9 @@ gb_image *gb_prefilter(gb_image *cube) {
     gb_draw_into(&targets);
     gb_clear_color(&targets, 0, NULL);
     gb_image_mipmap(cube);
-    for (int level = 0; level < LEVELS; level++)
-        fill_level(cube, map, level, level ? GB_MAX(2 * BLURRED_SIZE >> level, SMALLEST_SIZE) : sharp_size);
+    for (int level = 0; level < FIRST_ROUGH_LEVEL; level++)
+        fill_smooth_level(cube, map, level, level ? 2 * BLURRED_SIZE >> level : sharp_size);
+    fill_rough_levels(cube, map);
     return map;
 }
 

@@ -17,13 +17,20 @@ static bool is_solid(const gb_item *item) {
     return gb_material_alpha_mode(item->material) < GB_ALPHA_BLEND;
 }
 
+// So may a blended surface that writes geometry and is known to cover all that is behind it.
+static bool writes_depth(const gb_item *item) {
+    const gb_material *material = item->material;
+    bool covers = material->alpha >= 1 && !material->hook_sets_alpha && !material->textures[GB_SLOT_COLOR];
+    return is_solid(item) || (material->write_geometry && material->alpha_mode == GB_ALPHA_BLEND && covers);
+}
+
 static bool has_two_sides(const gb_item *item) {
     return item->material->double_sided && item->geometry->base.class == &gb_mesh_class &&
            !item->material->hooks[GB_HOOK_GEOMETRY];
 }
 
 static void draw(gb_frame *frame, gb_cull cull, const gb_item *const *items, size_t count) {
-    gb_draw_state state = {GB_GREATER_EQUAL, cull, GB_BLEND_PREMULTIPLIED, .depth_write = is_solid(*items)};
+    gb_draw_state state = {GB_GREATER_EQUAL, cull, GB_BLEND_PREMULTIPLIED, .depth_write = writes_depth(*items)};
     gb_draw_lit(frame, (gb_draw_pass){.state = state}, false, items, count);
 }
 
@@ -38,7 +45,7 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     gb_draw_list list = gb_make_draw_list(frame->snapshot, &frame->view, GB_TRANSPARENT_ITEMS);
     for (size_t first = 0, end = 0; first < list.count; first = end) {
         while (end < list.count && !has_two_sides(list.items[end]) &&
-               is_solid(list.items[end]) == is_solid(list.items[first]))
+               writes_depth(list.items[end]) == writes_depth(list.items[first]))
             end++;
         if (end > first)
             draw(frame, GB_CULL_NONE, list.items + first, end - first);

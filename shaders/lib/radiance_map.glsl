@@ -3,12 +3,13 @@
 // The blurred levels lie side by side, and the sharp one below them. frame/radiance_map.c repeats the sizes.
 #include "lib/common.glsl"
 
-const float GB_LAST_LEVEL = 8.0, GB_BLURRED_SIZE = 256.0, GB_SMALLEST_SIZE = 32.0;
+const float GB_LAST_LEVEL = 8.0, GB_BLURRED_SIZE = 256.0, GB_SMALLEST_SIZE = 64.0;
+const int GB_FIRST_ROUGH_LEVEL = 3; // from here on they have the smallest size
 
 // The corner and size of a level's square, in texels.
 vec3 gb_level_square(float level, vec2 map_size) {
     float size = max(float(int(2.0 * GB_BLURRED_SIZE) >> int(level)), GB_SMALLEST_SIZE);
-    float left = 2.0 * (GB_BLURRED_SIZE - size) + GB_SMALLEST_SIZE * max(level - 4.0, 0.0);
+    float left = 2.0 * (GB_BLURRED_SIZE - size) + GB_SMALLEST_SIZE * max(level - float(GB_FIRST_ROUGH_LEVEL), 0.0);
     return level == 0.0 ? vec3(0.0, GB_BLURRED_SIZE, map_size.y - GB_BLURRED_SIZE) : vec3(left, 0.0, size);
 }
 

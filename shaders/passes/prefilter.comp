@@ -2,6 +2,7 @@
 // that matches its share of the lobe (Křivánek and Colbert 2008), so that small bright lights leave no specks.
 #define GB_GROUP_SIZE local_size_x = 32, local_size_y = 2
 #define GB_MAY_REPEAT_PIXELS
+#include "lib/brdf.glsl"
 #include "lib/kernel.glsl"
 #include "lib/radiance_map.glsl"
 
@@ -24,8 +25,7 @@ void gb_pixel(ivec2 pixel) {
         // The samples are spread more widely than the lobe, and weighted for it, since bright lights show its tail.
         float rest = 1.0 - (i + 0.5) / count, u = (1.0 - rest * rest) * above_horizon;
         float sine2 = alpha2 * u / (1.0 - u + alpha2 * u), cosine = 1.0 - 2.0 * sine2;
-        float d = sine2 * (1.0 - alpha2) + alpha2;
-        float solid_angle = 4.0 * GB_PI * d * d / alpha2 * 2.0 * rest * above_horizon / count;
+        float solid_angle = 4.0 * GB_PI * gb_ggx_denominator(sine2, 1.0 - sine2, alpha2) / alpha2 * 2.0 * rest * above_horizon / count;
         vec3 light = normal * cosine + (tangent * spoke.x + bitangent * spoke.y) * (2.0 * sqrt(sine2 * (1.0 - sine2)));
         sum += textureLod(gb_cube, light, 0.5 * log2(solid_angle / texel_angle) + 0.5) * (cosine * rest);
         total += cosine * rest;
