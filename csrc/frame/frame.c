@@ -53,7 +53,7 @@ static void write_defines(gb_frame *frame) {
 }
 
 bool gb_frame_begin(gb_frame *frame, const gb_optics *optics) {
-    gb_optics with_planes = gb_fit_planes(optics, frame->snapshot);
+    gb_optics with_planes = gb_fit_planes(optics, frame->snapshot, frame->settings);
     frame->view = gb_make_view(&with_planes);
     frame->traits = gb_find_traits(frame->snapshot, frame->settings);
     frame->lights = frame->snapshot->lights;

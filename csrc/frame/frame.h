@@ -16,6 +16,7 @@ typedef struct gb_frame {
     const gb_host *host; // NULL in frames that only serve another
     gb_view view;
     gb_traits traits;
+    const gb_mat4 *studio_pose; // what the studio follows, if not the view: the camera that this frame is one face of
 
     const gb_placed_light *lights; // the snapshot's, or the studio's
     size_t light_count, tiled_light_count;

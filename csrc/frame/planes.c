@@ -1,5 +1,7 @@
 #include "frame/planes.h"
 
+#include "frame/commands.h"
+
 // A face of a box, in (column, row, depth). Each side of the picture can add a corner; rounding may add more.
 typedef struct {
     gb_vec3 corners[16];
@@ -28,16 +30,10 @@ static gb_box add_visible_part(gb_box seen, polygon face, const gb_optics *optic
     return seen;
 }
 
-static gb_box add_item(gb_box seen, const gb_item *item, const gb_optics *optics) {
-    bool is_local = !gb_material_moves_vertices(item->material);
-    gb_box box = is_local ? item->geometry->bounds : item->bounds;
+static gb_box add_box(gb_box seen, gb_box box, const gb_mat4 *to_world, const gb_optics *optics, double margin) {
     gb_vec3 corners[8];
-    for (int i = 0; i < 8; i++) {
-        gb_vec3 corner = {(i & 1 ? box.high : box.low).x, (i & 2 ? box.high : box.low).y,
-                          (i & 4 ? box.high : box.low).z};
-        corners[i] = gb_optics_project(optics, is_local ? gb_transform_point(&item->world, corner) : corner);
-    }
-    double margin = item->is_bounded ? item->geometry->pixel_margin + 2 : GB_HUGE;
+    for (int i = 0; i < 8; i++)
+        corners[i] = gb_optics_project(optics, gb_transform_point(to_world, gb_box_corner(box, i)));
     for (int face = 0; face < 6; face++) {
         int first = (face % 2) << (face / 2), u = 1 << (face / 2 + 1) % 3, v = 1 << (face / 2 + 2) % 3;
         seen = add_visible_part(
@@ -47,10 +43,17 @@ static gb_box add_item(gb_box seen, const gb_item *item, const gb_optics *optics
     return seen;
 }
 
-gb_optics gb_fit_planes(const gb_optics *optics, const gb_snapshot *snapshot) {
+static gb_box add_item(gb_box seen, const gb_item *item, const gb_optics *optics) {
+    double margin = item->is_bounded ? item->geometry->pixel_margin + 2 : GB_HUGE;
+    if (gb_material_moves_vertices(item->material)) return add_box(seen, item->bounds, &GB_IDENTITY, optics, margin);
+    return add_box(seen, item->geometry->bounds, &item->world, optics, margin);
+}
+
+gb_optics gb_fit_planes(const gb_optics *optics, const gb_snapshot *snapshot, const gb_settings *settings) {
     if (!optics->is_orthographic || !(isnan(optics->near) || isnan(optics->far)))
         return gb_optics_with_planes(optics, snapshot->bounds);
-    gb_box seen = GB_EMPTY_BOX;
+    gb_box seen = GB_EMPTY_BOX, drawn = gb_commands_bounds(settings);
+    if (!gb_box_is_empty(drawn)) seen = add_box(seen, drawn, &GB_IDENTITY, optics, GB_HUGE);
     for (size_t i = 0; i < snapshot->item_count; i++) seen = add_item(seen, &snapshot->items[i], optics);
     // In view space the range of depths is a box.
     gb_optics fitted = *optics;

@@ -75,9 +75,7 @@ static int clamped(double value, int limit) {
 gb_rectangle gb_view_cover(const gb_view *view, gb_box box, double margin) {
     gb_vec3 corners[8];
     gb_box seen = GB_EMPTY_BOX;
-    for (int i = 0; i < 8; i++)
-        corners[i] = to_pixels(view, (gb_vec3){(i & 1 ? box.high : box.low).x, (i & 2 ? box.high : box.low).y,
-                                               (i & 4 ? box.high : box.low).z});
+    for (int i = 0; i < 8; i++) corners[i] = to_pixels(view, gb_box_corner(box, i));
     for (int i = 0; i < 8; i++) {
         if (corners[i].z <= 0) continue;
         seen = gb_box_add(seen, gb_scale(corners[i], 1 / corners[i].z));

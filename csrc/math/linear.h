@@ -98,6 +98,12 @@ static inline gb_vec3 gb_box_half_size(gb_box box) {
     return gb_scale(gb_sub(box.high, box.low), 0.5);
 }
 
+// Bits 0, 1 and 2 of the index choose the high side of x, y and z.
+static inline gb_vec3 gb_box_corner(gb_box box, int index) {
+    return (gb_vec3){(index & 1 ? box.high : box.low).x, (index & 2 ? box.high : box.low).y,
+                     (index & 4 ? box.high : box.low).z};
+}
+
 // How far a box reaches from its centre along a direction.
 static inline double gb_box_reach(gb_box box, gb_vec3 direction) {
     return gb_dot(gb_box_half_size(box), (gb_vec3){fabs(direction.x), fabs(direction.y), fabs(direction.z)});

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import shapes
 from .animation import Track
+from .batch import Frames
 from .camera import Camera
 from .commands import CommandBuffer
 from .depth import decode_depth_normals, encode_depth_normals, linearize_depth, normals_from_depth, unproject
@@ -16,39 +17,86 @@ from .geometry import Geometry, Lines, Mesh, Points, Spheres
 from .lights import DirectionalLight, Light, PointLight, SpotLight
 from .material import Material
 from .node import Node, Skin
-from .renderer import Renderer, blur, render
+from .renderer import Renderer, blur, capture, relight, render, render_batch, render_stream, shadertoy
 from .scene import Scene
 from .screen_effects import SSAO, SSR, Bloom
 from .sdf import SDF
+from .settings import Settings
+from .shader import Shader
 from .texture import Texture
+from .tiers import light_tiers
 
 if TYPE_CHECKING:
+    from . import effects
     from .dataset import render_dataset
     from .loaders import load
     from .storage import load_frame
 
-# These bring in other libraries, so they are imported on first use.
-_LAZY = {
-    "load": "loaders",
-    "load_frame": "storage",
-    "render_dataset": "dataset",
-    "light_tiers": "tiers",
-    "Shader": "shader",
-    "relight": "renderer",
-    "shadertoy": "renderer",
-    "capture": "renderer",
-    "render_batch": "renderer",
-    "render_stream": "renderer",
-}
+__all__ = [
+    "SDF",
+    "SSAO",
+    "SSR",
+    "Bloom",
+    "Camera",
+    "CommandBuffer",
+    "Device",
+    "DeviceError",
+    "DirectionalLight",
+    "Environment",
+    "Error",
+    "Frame",
+    "Frames",
+    "Geometry",
+    "Light",
+    "Lines",
+    "LoadError",
+    "Material",
+    "Mesh",
+    "Node",
+    "PointLight",
+    "Points",
+    "ReflectionProbe",
+    "Renderer",
+    "Scene",
+    "Settings",
+    "Shader",
+    "ShaderError",
+    "Skin",
+    "Spheres",
+    "SpotLight",
+    "Texture",
+    "Track",
+    "blur",
+    "capture",
+    "decode_depth_normals",
+    "devices",
+    "effects",
+    "encode_depth_normals",
+    "light_tiers",
+    "linearize_depth",
+    "load",
+    "load_frame",
+    "normals_from_depth",
+    "relight",
+    "render",
+    "render_batch",
+    "render_dataset",
+    "render_stream",
+    "shadertoy",
+    "shapes",
+    "unproject",
+]
+
+# These bring in other libraries, so their modules are imported on first use.
+_LAZY = {"effects": "effects", "load": "loaders", "load_frame": "storage", "render_dataset": "dataset"}
 
 
 def __getattr__(name: str) -> Any:
-    if name == "effects":
-        return importlib.import_module(".effects", __name__)
     if name not in _LAZY:
         raise AttributeError(f"module 'gbuffer' has no attribute {name!r}")
-    return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)
+    module = importlib.import_module(f".{_LAZY[name]}", __name__)
+    return module if name == _LAZY[name] else getattr(module, name)
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *_LAZY]
+    return __all__
