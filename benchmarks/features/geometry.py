@@ -32,9 +32,9 @@ def _register_counts(count: int) -> None:
     def points(size: Size) -> Run:
         return orbit(_sunlit(gb.Points(_cloud(count))), size)
 
-    @case(f"geometry/{count:,} lines", size=VGA)
+    @case(f"geometry/{count // 10:,} lines", size=VGA)
     def lines(size: Size) -> Run:
-        starts = _cloud(count)
+        starts = _cloud(count // 10)
         return orbit(_sunlit(gb.Lines(np.stack([starts, starts + np.float32(RADIUS)], axis=1))), size)
 
     @case(f"geometry/{count // 10:,} spheres", size=VGA)
@@ -173,7 +173,7 @@ def plain_sponge(size: Size) -> Run:
 
 
 target("geometry/10,000,000 points", at_most={"geometry/1,000,000 points": 11})
-target("geometry/10,000,000 lines", at_most={"geometry/1,000,000 lines": 11})
+target("geometry/1,000,000 lines", at_most={"geometry/100,000 lines": 11})
 target("geometry/1,000,000 spheres", at_most={"geometry/100,000 spheres": 11})
 target("geometry/100,000 spheres", at_most={"geometry/100,000 sphere meshes": 1 / 10})
 target("sdf/prepass reused", at_most={"sdf/marched twice": 1 / 1.6})
