@@ -168,3 +168,17 @@ def test_the_camera_may_be_inside_a_decals_box():
 def test_bad_arguments_are_named(make, error, words):
     with pytest.raises(error, match=words):
         make()
+
+
+@pytest.mark.parametrize("kind", ["frosted", "transmissive"])
+def test_the_nearest_face_of_a_concave_glass_is_the_one_seen(kind):
+    def layers(order):
+        vertices = np.concatenate([quad().vertices + np.array([0, 0, z]) for z in order])
+        colors = np.repeat([(z, 1.0 - z, 0) for z in order], 4, axis=0)
+        return gb.Mesh(vertices, np.concatenate([quad().faces, quad().faces + 4]), colors=colors)
+
+    material = gb.effects.frosted_glass() if kind == "frosted" else gb.Material(color=1, transmission=1, roughness=0)
+    for order in ((0, 1), (1, 0)):
+        scene = scene_of(unlit(1), quad(3), place((0, 0, -1)))
+        scene.add(layers(order), material)
+        assert np.allclose(grabbed(scene)[square()], (1, 0, 0), atol=0.05)

@@ -220,3 +220,13 @@ def test_main_light_and_ambient_shaders(hooks):
         cosine = np.maximum(unit((1 - t) * left + t * right) @ sun, 0)[..., None]
     hdr = gb.render(scene, FRONT, "hdr", pipeline="forward").hdr
     assert np.allclose(hdr[square()], 0.5 * (1.5 * cosine + (0.1, 0.2, 0.3))[square()], atol=1e-3)
+
+
+def test_emitted_corners_are_lit_like_vertices():
+    def lit(**hooks):
+        scene = scene_of(gb.Material(vertex_lit=True, **hooks), gb.shapes.sphere(1.5, segments=8))
+        scene.add(gb.PointLight(position=(1, 2, 3), intensity=20))
+        return gb.render(scene, FRONT, "hdr").hdr
+
+    assert lit().max() > 0.5
+    assert np.allclose(lit(geometry=SHIFT_CORNERS), lit(), atol=1e-3)
