@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from distributed import LocalCluster
 from PIL import Image
 
 import gbuffer as gb
@@ -117,3 +118,9 @@ def test_stopping_the_command_stops_its_workers(stop, status):
         _, errors = process.communicate(timeout=120)  # returns once no worker holds the pipe
     assert process.returncode == status
     assert "Traceback" not in errors and not os.path.exists("renders/transforms.json")
+
+
+def test_a_dask_scheduler_is_reached_by_address():
+    with LocalCluster(n_workers=1, processes=True, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        assert render(f"--views 2 --scheduler {cluster.scheduler_address}") == 0
+    assert gb.load_frame("renders/00001").depth.any()

@@ -86,8 +86,10 @@ def test_mixed_cameras_come_back(tmp_path):
         gb.Camera.look_at((1, 2, 3), (0, 0, 0), width=30, height=20),
         gb.Camera.orthographic((3, 2, 1), (0, 0, 0), view_height=3),
         gb.Camera.from_opencv([[20, 1, 7], [0, 22, 5], [0, 0, 1]], np.eye(4), width=16, height=12),
+        gb.Camera.from_opencv(K, np.eye(4), width=100, height=60, distortion=np.arange(1, 9) / 1000),
+        gb.Camera.equirectangular((1, 2, 3), width=32, height=16),
     ]
-    write_transforms(tmp_path / "transforms.json", cameras, ["a", "b", "c"])
+    write_transforms(tmp_path / "transforms.json", cameras, list("abcde"))
     for camera, again in zip(cameras, read_transforms(tmp_path / "transforms.json"), strict=True):
         assert np.allclose(again.project(POINT), camera.project(POINT))
 
