@@ -51,11 +51,15 @@ static void free_arrays(visit *v) {
     for (size_t i = 0; i < v->count; i++) free(v->arrays[i].array.data);
 }
 
+static bool comes_after_the_frame(const gb_output *output) {
+    return !strcmp(output->name, "flow");
+}
+
 void gb_capture_step(gb_frame *frame, const char *step, gb_buffers changed) {
     visit v = {frame->host, CAPTURE_TOKEN, step};
     gb_reader reader = {frame};
     for (const gb_output *output = gb_outputs; output->name; output++)
-        if ((output->needs & changed) && gb_has_named_texture(frame, output->name) &&
+        if ((output->needs & changed) && gb_has_named_texture(frame, output->name) && !comes_after_the_frame(output) &&
             (!output->is_of_interest || output->is_of_interest(frame->snapshot)))
             add_array(&v, &reader, output->name);
     for (gb_buffer buffer = GB_FIRST_USER_BUFFER; buffer < GB_BUFFER_COUNT; buffer++)

@@ -1,6 +1,5 @@
 """Lights a G-buffer that comes as arrays: a command writes them, and the rest of the frame runs as usual."""
 
-import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,16 +50,12 @@ def _image(name: str, value: object, covered: Array) -> Array:
     return image.reshape(1, 1, -1) if image.shape == pixel else image
 
 
-def _enclosing(camera: Camera, scene: Scene, depths: Array) -> Camera:
-    """An orthographic camera fits its planes to the scene, which need not hold these surfaces."""
-    if not camera.is_orthographic or not depths.size:
+def _enclosing(camera: Camera, depth: Array) -> Camera:
+    """An orthographic camera would fit its planes to the scene, which need not hold these surfaces."""
+    if not camera.is_orthographic or not depth.any():
         return camera
-    scene_depths = camera.project(list(itertools.product(*scene.bounds.T)))[:, 2]
-    slack = 1e-5 * depths.max()
-    if scene_depths.min() - slack <= depths.min() and depths.max() <= scene_depths.max() + slack:
-        return camera
-    near, far = camera.near, camera.far
-    return camera._with(near=0.0 if near is None else near, far=2.0 * float(depths.max()) if far is None else far)
+    near = 0.99 * float(depth[depth > 0].min()) if camera.near is None else camera.near
+    return camera._with(near=near, far=1.01 * max(float(depth.max()), near) if camera.far is None else camera.far)
 
 
 def relight_on(
@@ -72,19 +67,21 @@ def relight_on(
     settings: Mapping[str, Any],
 ) -> Frame:
     """`Renderer.relight`, with its arrays by name."""
-    _convert.instance(scene, Scene, "scene")
     shape = _convert.instance(camera, Camera, "camera").height, camera.width
+    if camera.distortion is not None or camera.model == "equirectangular":
+        raise ValueError("relight needs a plain pinhole or orthographic camera; undistort the arrays first")
     if settings.get("pipeline") == "forward":
         raise ValueError('relight is deferred lighting; leave out pipeline="forward"')
     depth = _convert.contiguous(buffers["depth"], "depth", np.float32)
     if depth.shape != shape:
         raise ValueError(f"depth must have the camera's shape {shape}, not {depth.shape}")
     covered = np.isfinite(depth) & (depth > 0)
+    depth = np.where(covered, depth, np.float32(0))
     given = {name: _DEFAULTS.get(name) if value is None else value for name, value in buffers.items()}
     images = {f"my_{name}": _image(name, value, covered) for name, value in given.items() if name != "depth"}
     fill = CommandBuffer("before_gbuffer")
-    shader = Shader(_WRITE_GBUFFER, uniforms=images | {"my_depth": np.where(covered, depth, np.float32(0))})
+    shader = Shader(_WRITE_GBUFFER, uniforms=images | {"my_depth": depth})
     fill.blit(None, None, shader, stencil=_LIT)
     core_settings = CoreSettings(settings)
     core_settings._write({"hides_geometry": True, "commands": (fill, *(core_settings.commands or ()))})
-    return Job(scene, outputs, core_settings).render(renderer, _enclosing(camera, scene, depth[covered]))
+    return Job(scene, outputs, core_settings).render(renderer, _enclosing(camera, depth))

@@ -45,3 +45,8 @@ def test_commands_are_steps_and_their_functions_run_once():
     assert page.count("<img") == sum(len(step.changed) for step in capture)
     with pytest.raises(KeyError, match="'lighting'"):
         capture["lightning"]
+
+
+def test_flow_is_only_in_the_finished_frame():
+    capture = gb.capture(stage(), CAMERA, flow_to=CAMERA)
+    assert "flow" in capture.frame and "flow" not in capture[-1].buffers

@@ -250,3 +250,16 @@ def test_no_buffer_depends_on_the_other_outputs():
     everything = render(commands, "all", stage(shadows=True))
     for name in ("color", "depth", "normal", "object_id", "stencil", "shadow", "triangle_id"):
         assert same_bits(render(commands, name, stage(shadows=True))[name], everything[name]), name
+
+
+def test_probes_see_no_commands():
+    scene = stage()
+    probe = scene.add(gb.ReflectionProbe(position=(0, 1, 1), bounds=[(-3, -1, -3), (3, 3, 3)], resolution=16))
+    calls, cmd = [], drawn("after_gbuffer", gb.Material(emission=(5, 0, 0)))
+    cmd.edit(lambda depth: calls.append(depth.shape), "depth")
+    with gb.Renderer() as renderer:
+        renderer.render(scene, CAMERA, commands=cmd)
+        assert calls == [(72, 96)]
+        faces = renderer.probe_faces(scene, probe, commands=cmd)
+    with gb.Renderer() as renderer:
+        np.testing.assert_allclose(faces, renderer.probe_faces(scene, probe), rtol=0.02, atol=1e-3)

@@ -57,3 +57,9 @@ def test_the_scenes_objects_are_not_drawn():
 def test_bad_arrays_are_named(change, message):
     with pytest.raises(ValueError, match=message):
         gb.relight(stage(), CAMERA, **FACING | change)
+
+
+def test_a_camera_with_a_lens_is_refused():
+    camera = gb.Camera.from_opencv(*CAMERA.to_opencv(), width=96, height=72, distortion=(-0.2, 0, 0, 0))
+    with pytest.raises(ValueError, match="pinhole"):
+        gb.relight(stage(), camera, **FACING)
