@@ -18,8 +18,12 @@ static gb_vec3 grey(double value) {
     return (gb_vec3){value, value, value};
 }
 
+static const gb_mat4 *studio_pose(const gb_frame *frame) {
+    return frame->studio_pose ? frame->studio_pose : &frame->view.optics.pose;
+}
+
 static gb_vec3 from_view(const gb_frame *frame, gb_vec3 direction) {
-    return gb_normalize(gb_transform_direction(&frame->view.optics.pose, direction));
+    return gb_normalize(gb_transform_direction(studio_pose(frame), direction));
 }
 
 static void add_studio(const gb_frame *frame, gb_vec3 sh[GB_SH_COUNT]) {
@@ -49,7 +53,7 @@ void gb_studio_lamps(const gb_mat4 *pose, gb_placed_light lamps[GB_STUDIO_LIGHTS
 }
 
 void gb_light_studio(gb_frame *frame) {
-    gb_studio_lamps(&frame->view.optics.pose, frame->studio_lights);
+    gb_studio_lamps(studio_pose(frame), frame->studio_lights);
     frame->lights = frame->studio_lights;
     frame->light_count = GB_STUDIO_LIGHTS;
 }

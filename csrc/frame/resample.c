@@ -185,6 +185,10 @@ static bool follows_picture(const gb_shot *shot, gb_request request, int width, 
 }
 
 static bool check_requests(const gb_shot *shot) {
+    enum { MAX_PIXELS = 40000000 }; // a view has over twice as many
+    if (gb_pixel_count(&shot->optics) > MAX_PIXELS)
+        return gb_fail(GB_ERROR_VALUE, "width × height (%d × %d) is past the limit of %d pixels through a lens",
+                       shot->optics.width, shot->optics.height, MAX_PIXELS);
     if (shot->settings->hides_geometry)
         return gb_fail(GB_ERROR_VALUE, "relight needs a pinhole or orthographic camera, with no distortion");
     for (size_t i = 0; i < shot->requests->count; i++) {

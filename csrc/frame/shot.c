@@ -11,7 +11,8 @@ void gb_between_frames(gb_renderer *renderer) {
 }
 
 static gb_frame frame_of(const gb_shot *shot) {
-    return (gb_frame){shot->renderer, &shot->job->snapshot, shot->settings, shot->host};
+    return (gb_frame){shot->renderer, &shot->job->snapshot, shot->settings, shot->host,
+                      .studio_pose = &shot->camera->optics.pose};
 }
 
 gb_buffers gb_averaged_buffer(const gb_shot *shot, size_t index) {

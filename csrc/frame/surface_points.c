@@ -23,9 +23,15 @@ typedef struct {
     gb_simplex now, later; // DEFORMED, and `now` for barycentric: in the world
 } cursor;
 
+// What its primitives are made of; NULL for an implicit surface.
+static const gb_block *points_of(const gb_item *item) {
+    const gb_geometry *geometry = item->geometry;
+    return geometry->base.class == &gb_spheres_class ? ((const gb_sprites *)geometry)->positions : geometry->points;
+}
+
 static gb_vec3 corner(const gb_item *item, size_t index) {
     double local[3];
-    gb_array_read(&item->geometry->points->array, 3 * index, 3, local);
+    gb_array_read(&points_of(item)->array, 3 * index, 3, local);
     return gb_transform_point(&item->world, gb_vec3_at(local));
 }
 
@@ -46,7 +52,7 @@ static gb_simplex simplex_of(const gb_item *item, size_t primitive) {
 }
 
 static bool has_simplex(const gb_item *item, size_t primitive) {
-    return item->geometry->points && primitive < item->geometry->primitive_count;
+    return points_of(item) && primitive < item->geometry->primitive_count;
 }
 
 typedef struct {
@@ -110,7 +116,7 @@ static void enter_moving(cursor *at, bool is_new_item) {
     if (!later || later->geometry->base.class != item->geometry->base.class ||
         later->geometry->primitive_count != item->geometry->primitive_count)
         return;
-    if ((later->geometry == item->geometry || !item->geometry->points) && gb_determinant(&item->world) != 0) {
+    if ((later->geometry == item->geometry || !points_of(item)) && gb_determinant(&item->world) != 0) {
         gb_mat4 to_local = gb_affine_inverse(&item->world);
         at->kind = RIGID, at->move = gb_multiply(&later->world, &to_local);
     } else if (has_simplex(item, at->label.primitive)) {

@@ -58,6 +58,25 @@ def test_flow_follows_replaced_vertices(scene):
     assert_flows_to(frame, frame.object_id == 2, moved(later.nodes[1].transform @ warp, frame.local_position))
 
 
+def test_flow_follows_spheres_one_by_one():
+    centers, shifts = np.array([(-0.6, 0, 0), (0.6, 0, 0)]), np.array([(0.1, 0.2, 0), (-0.3, 0, 0.2)])
+    scene = gb.Scene()
+    scene.add(gb.Spheres(centers, (0.4, 0.4)))
+    later = scene.copy()
+    later.nodes[0].geometry = gb.Spheres(centers + shifts, (0.4, 0.4))
+    frame = gb.render(scene, HERE, ("flow", "mask", "position", "triangle_id", "barycentric"), flow_to=(later, THERE))
+    assert_flows_to(frame, frame.mask, frame.position + shifts[frame.triangle_id])
+    assert not frame.barycentric.any()
+
+
+def test_what_commands_draw_stands_still(scene):
+    commands = gb.CommandBuffer("after_gbuffer")
+    commands.draw(quad(0.3), gb.Material(), place((0, 0, 1)))
+    frame = gb.render(scene, HERE, "all", commands=commands, flow_to=(scene, THERE, 1.0))
+    assert frame.position[frame.mask][:, 2].max() == pytest.approx(1, abs=1e-3)
+    assert_flows_to(frame, frame.mask, frame.position)
+
+
 def test_flow_follows_a_skin_through_time():
     scene = gb.Scene()
     root, tip = scene.add(None), scene.add(None)

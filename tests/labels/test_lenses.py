@@ -166,6 +166,42 @@ def test_the_studio_light_has_no_seams_in_a_panorama():
     assert max(byte_difference(color, np.roll(color, 1, 1)).max(), byte_difference(color[1:], color[:-1]).max()) < 12
 
 
+def test_a_panorama_of_the_sky_is_its_own_image():
+    turn, tilt = np.meshgrid((np.arange(128) + 0.5) * np.pi / 64, (np.arange(64) + 0.5) * np.pi / 64)
+    sky = 0.5 + 0.4 * np.dstack([np.sin(turn) * np.sin(tilt), np.cos(tilt), np.cos(turn) * np.sin(tilt)])
+    scene = gb.Scene(environment=sky)
+    assert (
+        np.abs(gb.render(scene, gb.Camera.equirectangular((0, 0, 0), width=128, height=64), "hdr").hdr - sky).max()
+        < 0.02
+    )
+    blind = np.isnan(true_rays("circular fisheye")[..., 0])
+    assert same_bits(gb.render(scene, WIDE["circular fisheye"], "hdr").hdr.sum(-1) == 0, blind)
+
+
+def test_reflection_hits_are_pixels_of_the_distorted_picture():
+    scene = gb.Scene()
+    scene.add(quad(4), gb.Material(metallic=1, roughness=0), place((0, -0.6, -2), (-90, 0, 0)))
+    scene.add(quad(2), transform=place((0, 1, -2.5)))
+    camera = OPENCV["barrel"]
+    frame = gb.render(scene, camera, ("reflection", "reflection_hit", "position", "object_id"), ssr=True)
+    found = (frame.object_id == 1) & (frame.reflection[..., 3] > 0.5)
+    start = frame.position[found]
+    rays = (start - camera.position) * (1, -1, 1)
+    expected = camera.project(start + rays * (-2.5 - start[:, 2:]) / rays[:, 2:])[:, :2]
+    assert found.sum() > 200
+    assert np.percentile(np.linalg.norm(frame.reflection_hit[found] - expected, axis=-1), 95) < 1.5
+
+
+def test_commands_textures_pass_through_a_lens():
+    commands = gb.CommandBuffer("after_effects")
+    commands.blit("hdr", "whole")
+    commands.blit("hdr", "half", scale=0.5)
+    frame = gb.render(room(), WIDE["panorama"], ("hdr", "whole"), commands=commands)
+    assert np.allclose(frame.whole[..., :3], frame.hdr, atol=1e-4)
+    with pytest.raises(ValueError, match="'half' has a size of its own"):
+        gb.render(room(), WIDE["panorama"], "half", commands=commands)
+
+
 @pytest.mark.parametrize("name", CAMERAS)
 def test_cameras_survive_pickling_and_saving(name):
     camera, points = CAMERAS[name], np.random.default_rng(4).normal(size=(20, 3))
@@ -202,5 +238,7 @@ def test_what_a_lens_lacks_raises():
         _ = OPENCV["barrel"].projection
     with pytest.raises(ValueError, match="relight needs a pinhole"):
         gb.relight(room(), OPENCV["barrel"], depth=np.ones((64, 96)), normal=(0, 0, 1), albedo=(1, 1, 1))
+    with pytest.raises(ValueError, match="pixels through a lens"):
+        gb.render(room(), gb.Camera.equirectangular((0, 0, 0), width=10000, height=5000), "mask")
     with pytest.raises(ValueError, match="no equirectangular"):
         WIDE["panorama"].to_opencv()
