@@ -29,6 +29,13 @@ def with_probe() -> gb.Scene:
     return scene
 
 
+def change_materials(nodes: list[gb.Node], **properties: object) -> None:
+    """Assigns properties of these nodes' materials."""
+    for node in nodes:
+        if node.material:
+            node.material.update(**properties)
+
+
 def editing(scene: gb.Scene, size: Size) -> Run:
     """As `orbit`, but an object moves before each frame, so that no shadow map or probe is reused."""
     render, node, frames = orbit(scene, size), scene.nodes[1], itertools.count()
@@ -73,8 +80,7 @@ def four_pixel_lights(size: Size) -> Run:
 @case("lighting/nine lights, vertex_lit")
 def vertex_lit(size: Size) -> Run:
     scene = with_lamps()
-    for node in scene.nodes:
-        node.material.vertex_lit = True
+    change_materials(scene.nodes, vertex_lit=True)
     return orbit(scene, size, pipeline="forward")
 
 
@@ -134,22 +140,19 @@ def probe_captured(size: Size) -> Run:
 @case("lighting/lightmap")
 def lightmap(size: Size) -> Run:
     scene = still_life()
-    for node in scene.nodes:
-        node.material.lightmap_texture = np.full((256, 256, 3), 128, np.uint8)
+    change_materials(scene.nodes, lightmap_texture=np.full((256, 256, 3), 128, np.uint8))
     return orbit(scene, size)
 
 
 @case("lighting/alpha blending")
 def blended(size: Size) -> Run:
     scene = still_life()
-    for node in scene.nodes[1:]:
-        node.material.alpha = 0.5
+    change_materials(scene.nodes[1:], alpha=0.5)
     return orbit(scene, size)
 
 
 @case("lighting/alpha masking")
 def masked(size: Size) -> Run:
     scene = still_life()
-    for node in scene.nodes[1:]:
-        node.material.color_texture = np.random.default_rng(0).integers(0, 256, (32, 32, 4), np.uint8)
+    change_materials(scene.nodes[1:], color_texture=np.random.default_rng(0).integers(0, 256, (32, 32, 4), np.uint8))
     return orbit(scene, size)

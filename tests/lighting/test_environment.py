@@ -178,3 +178,11 @@ def test_the_studio_gives_metal_something_to_mirror_and_follows_the_camera():
     assert 40 < darkest < 110 < middle < 200 and brightest > 240
     turned = gb.Camera.from_pose(place(degrees=(50, 110, 20)) @ CAMERA.pose, width=64, height=64, fov_y_degrees=45)
     assert np.mean(byte_difference(gb.render(scene, turned, "color").color, frame.color) <= 1) > 0.995
+
+
+def test_the_studio_has_no_seams_in_a_panorama():
+    scene = gb.Scene()
+    scene.add(gb.shapes.plane(100), gb.Material(roughness=1), place((0, -1, 0)))
+    floor = gb.render(scene, gb.Camera.equirectangular((0, 0, 0), (0, 0, -1), width=128, height=64), "hdr").hdr[40:]
+    assert floor.min() > 0.1
+    assert max(np.abs(np.diff(floor, axis=axis)).max() for axis in (0, 1)) < 0.01

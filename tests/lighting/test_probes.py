@@ -143,3 +143,16 @@ def test_bad_probes_are_refused():
         gb.ReflectionProbe(position=(9, 0, 0), bounds=(-HALF, HALF))
     with pytest.raises(ValueError, match="resolution"):
         gb.ReflectionProbe(position=(0, 0, 0), bounds=(-HALF, HALF), resolution=5000)
+
+
+@pytest.mark.parametrize(("scale", "offset", "resolution"), [(1e-3, 0, 9), (1e4, 0, 100), (1, 1e7, 45)])
+def test_a_rough_ball_vanishes_in_a_glowing_room_of_any_size_or_place(renderer, scale, offset, resolution):
+    inner = gb.Scene()
+    inner.add(gb.shapes.box(2 * HALF), gb.Material(color=(0.5, 0.5, 0.5), unlit=True))
+    inner.add(BALL, gb.Material(color=(1.0, 1.0, 1.0), metallic=1, roughness=0.3), place((0.5, -0.8, 0)))
+    inner.add(gb.ReflectionProbe(position=(0.5, -0.8, 0), bounds=(-HALF, HALF), resolution=resolution))
+    scene = gb.Scene(ambient=(0, 0, 0))
+    scene.add(inner, transform=place((offset, 0, 0), scale=scale))
+    eye, target = np.array([(-1, 0.3, 1.6), (0.5, -1, 0)]) * scale + np.array([offset, 0, 0])
+    frame = renderer.render(scene, gb.Camera.look_at(eye, target, width=32, height=32), "hdr")
+    np.testing.assert_allclose(frame.hdr, 0.5, rtol=2e-3)

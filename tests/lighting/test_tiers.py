@@ -43,7 +43,7 @@ def test_eight_equal_lights_rank_by_distance():
     assert letters(scene, node, 4) == ["ABCD", "DEFG", "GH"]
     np.testing.assert_allclose(shares(scene, node, 4).sum(axis=1), 1)
     shuffled, node = ball_under(lights[::-1])
-    assert [tier.light for tier in gb.light_tiers(shuffled, node, 4)] == lights
+    assert [tier.light for tier in gb.light_tiers(shuffled, node, 4)] == shuffled.lights[::-1]
 
 
 def test_lights_are_ranked_for_each_node():
