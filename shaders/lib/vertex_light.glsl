@@ -9,10 +9,13 @@
 #define GB_LIGHT_VARYING out
 #endif
 
-#if defined(GB_VERTEX_LAMPS) && !(defined(GB_VERTEX_STAGE) && defined(GB_GEOMETRY_HOOK))
-// Only these programs should pay for compiling it, and no other file of a vertex stage includes it.
+// Only these programs should pay for compiling it. A file is included once even under a false #if, so hooks, which may
+// include it again, must get it here.
+#if defined(GB_VERTEX_LAMPS) || defined(GB_USER_CODE)
 #include "lib/lights.glsl"
+#endif
 
+#if defined(GB_VERTEX_LAMPS) && !(defined(GB_VERTEX_STAGE) && defined(GB_GEOMETRY_HOOK))
 layout(std140, binding = 7) uniform gb_TierBlock {
     vec3 gb_lamp_sh[9];
     gb_Lamp gb_vertex_lamps[GB_VERTEX_LAMPS];
