@@ -57,6 +57,7 @@ void gb_gpu_flush(void) {
 }
 
 void gb_gpu_finish(void) {
+    glMemoryBarrier(GL_ALL_BARRIER_BITS); // a fragment shader's image stores may be read next
     glFinish();
 }
 

@@ -4,6 +4,8 @@ import copyreg
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
 
+import numpy as np
+
 from . import _convert
 from ._core import Handle
 
@@ -101,7 +103,9 @@ class Part(Handle):
 
     def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
         fields, attributes = state
-        self._write(fields)
+        # Out-of-band pickles put arrays wherever their transport did.
+        arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
+        self._write(fields | {name: np.require(value, requirements="CA") for name, value in arrays.items()})
         self.__dict__.update(attributes)
 
     def _describe(self, *names: str) -> str:

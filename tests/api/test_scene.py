@@ -131,7 +131,13 @@ def test_a_refused_add_changes_nothing():
     assert len(scene.nodes) == 3 and len(scene.lights) == 1 and scene.add(None).id == 3
 
 
-@pytest.mark.parametrize("twin_of", [gb.Scene.copy, copy.copy, copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))])
+def pickled_with_unaligned_buffers(scene):
+    buffers = []
+    data = pickle.dumps(scene, 5, buffer_callback=buffers.append)
+    return pickle.loads(data, buffers=[memoryview(b"." + buffer.raw())[1:] for buffer in buffers])
+
+
+@pytest.mark.parametrize("twin_of", [gb.Scene.copy, copy.copy, copy.deepcopy, pickled_with_unaligned_buffers])
 def test_twins_render_alike_and_are_independent(twin_of):
     scene = family()
     outputs = ("hdr", "object_id", "position")
