@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/gather.h"
+#include "frame/planes.h"
 
 #include <float.h>
 #include <string.h>
@@ -189,8 +190,6 @@ static bool check_requests(const gb_shot *shot) {
     if (gb_pixel_count(&shot->optics) > MAX_PIXELS)
         return gb_fail(GB_ERROR_VALUE, "width × height (%d × %d) is past the limit of %d pixels through a lens",
                        shot->optics.width, shot->optics.height, MAX_PIXELS);
-    if (shot->settings->hides_geometry)
-        return gb_fail(GB_ERROR_VALUE, "relight needs a pinhole or orthographic camera, with no distortion");
     for (size_t i = 0; i < shot->requests->count; i++) {
         gb_request request = shot->requests->items[i];
         if (follows_picture(shot, request, 16384, 16383) && follows_picture(shot, request, 3, 2)) continue;
@@ -209,7 +208,7 @@ static double depth_scale_of(const gb_lens *lens, const gb_optics *optics, gb_bo
 
 gb_frame_facts gb_shoot_through_lens(const gb_shot *shot) {
     gb_box bounds = shot->job->snapshot.bounds;
-    gb_optics optics = gb_optics_with_planes(&shot->optics, bounds);
+    gb_optics optics = gb_fit_planes(&shot->optics, &shot->job->snapshot, shot->settings);
     transfer t = {shot, .depth_terms = gb_optics_depth_terms(&optics),
                   .depth_scale = depth_scale_of(&shot->camera->lens, &optics, bounds)};
     gb_facets *facets = check_requests(shot) ? gb_facets_acquire(shot->renderer, shot->camera) : NULL;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "frame/antialias.h"
+#include "frame/planes.h"
 #include "gpu/gpu.h"
 
 void gb_between_frames(gb_renderer *renderer) {
@@ -67,6 +68,6 @@ gb_frame_facts gb_shoot(const gb_shot *shot) {
     }
     if (central || !blended) shoot_center(shot, central);
     if (blended) shoot_samples(shot, blended);
-    gb_optics optics = gb_optics_with_planes(&shot->optics, shot->job->snapshot.bounds);
+    gb_optics optics = gb_fit_planes(&shot->optics, &shot->job->snapshot, shot->settings);
     return (gb_frame_facts){optics.near, optics.far, gb_depth_scale(&optics, shot->job->snapshot.bounds)};
 }

@@ -236,7 +236,7 @@ def test_bad_coefficients_are_refused(distortion, fisheye, message):
 def test_what_a_lens_lacks_raises():
     with pytest.raises(ValueError, match=r"camera\.project"):
         _ = OPENCV["barrel"].projection
-    with pytest.raises(ValueError, match="relight needs a pinhole"):
+    with pytest.raises(ValueError, match="relight needs a plain pinhole"):
         gb.relight(room(), OPENCV["barrel"], depth=np.ones((64, 96)), normal=(0, 0, 1), albedo=(1, 1, 1))
     with pytest.raises(ValueError, match="pixels through a lens"):
         gb.render(room(), gb.Camera.equirectangular((0, 0, 0), width=10000, height=5000), "mask")
