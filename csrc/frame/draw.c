@@ -29,16 +29,19 @@ static int index_of(const gb_snapshot *snapshot, const gb_item *item) {
     return index < snapshot->item_count ? (int)index : -1;
 }
 
-static void fill_instance(const gb_frame *frame, const gb_view *view, const gb_item *item, gb_instance *destination) {
+static void fill_instance(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item,
+                          gb_instance *destination) {
     gb_instance instance = {.object_id = item->node->id, .item = index_of(frame->snapshot, item)};
-    gb_mat4 model = gb_rebase(&item->world, item->geometry->pivot, view->eye);
+    gb_mat4 model = gb_rebase(&item->world, item->geometry->pivot, pass->view->eye);
     double largest = 0;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++) instance.model[row][column] = (float)model.m[row][column];
         largest = GB_MAX(largest, gb_dot(gb_row(&model, row), gb_row(&model, row)));
     }
     instance.normal_scale = largest > 0 ? (float)((gb_determinant(&model) < 0 ? -1 : 1) / sqrt(largest)) : 0;
-    gb_store3(item->node->color, instance.tint);
+    gb_vec3 tint = item->node->color,
+            color = gb_colors_by_instance(pass, item) ? item->material->color : (gb_vec3){1, 1, 1};
+    gb_store3((gb_vec3){tint.x * color.x, tint.y * color.y, tint.z * color.z}, instance.tint);
     gb_store3(item->geometry->pivot, instance.pivot);
     *destination = instance;
 }
@@ -61,9 +64,10 @@ static void bind_object(const gb_view *view, const gb_item *item) {
     gb_bind_block(GB_BLOCK_OBJECT, gb_stream_copy(&block, sizeof block));
 }
 
-static void bind_material(bound *now, const gb_material *material) {
+static void bind_material(bound *now, const gb_material *material, bool without_color) {
     gb_material_block block;
     size_t size = gb_fill_material_block(material, &block);
+    if (without_color) memset(block.color, 0, sizeof block.color);
     if (now->material && !memcmp(&block, &now->material_block, size)) return;
     memcpy(&now->material_block, &block, size);
     gb_bind_block(GB_BLOCK_MATERIAL, gb_stream_copy(&block, size));
@@ -90,7 +94,8 @@ static void bind(gb_frame *frame, const gb_draw_pass *pass, const gb_item *item,
                                    is_shaded_later(frame, pass, item)});
         gb_bind_block(GB_BLOCK_VIEW, pass->view->block);
     }
-    if (new_material && now->program->blocks & 1U << GB_BLOCK_MATERIAL) bind_material(now, material);
+    if (new_material && now->program->blocks & 1U << GB_BLOCK_MATERIAL)
+        bind_material(now, material, gb_colors_by_instance(pass, item));
     if (now->program->blocks & 1U << GB_BLOCK_OBJECT) bind_object(pass->view, item);
     now->material = material;
 }
@@ -124,7 +129,7 @@ void gb_draw_items(gb_frame *frame, const gb_draw_pass *pass, const gb_item *con
     if (count && is_hidden(frame, pass, items[0])) return;
     gb_span instances = count ? gb_stream(count * sizeof(gb_instance)) : (gb_span){0};
     if (!instances.data) return;
-    for (size_t i = 0; i < count; i++) fill_instance(frame, pass->view, items[i], (gb_instance *)instances.data + i);
+    for (size_t i = 0; i < count; i++) fill_instance(frame, pass, items[i], (gb_instance *)instances.data + i);
     bound now = {0};
     for (size_t first = 0; first < count;) {
         bind(frame, pass, items[first], &now);

@@ -10,7 +10,8 @@
     X(MATERIAL)                                                                                                     \
     X(UNLIT)                                                                                                        \
     X(UNSHADOWED)                                                                                                   \
-    X(FORWARD_SHADED) X(MASKED) X(BLENDED) X(ADDITIVE) X(TRANSMISSIVE) X(TINTED) X(SPECULAR_WORKFLOW) X(VERTEX_LIT) \
+    X(FORWARD_SHADED)                                                                                               \
+    X(MASKED) X(BLENDED) X(ADDITIVE) X(TRANSMISSIVE) X(TINTED) X(INSTANCE_COLOR) X(SPECULAR_WORKFLOW) X(VERTEX_LIT) \
         X(VERTEX_HOOK) X(GEOMETRY_HOOK) X(SURFACE_HOOK) X(LIGHTING_HOOK) X(DEFAULT_OUTPUT_LAYOUT) X(USER_CODE)      \
             X(PLAIN_DIELECTRIC)
 #define FLAG_INDEX(name) name,
@@ -46,19 +47,24 @@ int gb_stencil_of(const gb_frame *frame, const gb_item *item) {
            (item->node->receive_shadows ? 0 : GB_STENCIL_UNSHADOWED);
 }
 
+bool gb_colors_by_instance(const gb_draw_pass *pass, const gb_item *item) {
+    return item->geometry->base.class == gb_mesh_kind.class && !item->material->hooks_hash && !pass->user_stages;
+}
+
 static uint32_t material_flags(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
     const gb_material *material = item->material;
     gb_alpha_mode mode = gb_material_alpha_mode(material);
     gb_vec3 tint = item->node->color;
+    bool by_instance = gb_colors_by_instance(pass, item);
     bool shading = pass->purpose == GB_FOR_SHADING;
     return FLAG(MATERIAL, true) | FLAG(PLAIN_DIELECTRIC, gb_material_is_plain_dielectric(material)) |
            FLAG(UNLIT, material->unlit) | FLAG(UNSHADOWED, !item->node->receive_shadows) |
            FLAG(FORWARD_SHADED, gb_stencil_of(frame, item) & GB_STENCIL_FORWARD) |
            FLAG(MASKED, is_masked(pass, material)) | FLAG(BLENDED, mode == GB_ALPHA_BLEND) |
            FLAG(ADDITIVE, mode == GB_ALPHA_ADD) | FLAG(TRANSMISSIVE, shading && material->transmission > 0) |
-           FLAG(TINTED, tint.x != 1 || tint.y != 1 || tint.z != 1) |
-           FLAG(SPECULAR_WORKFLOW, !isnan(material->specular.x)) | FLAG(VERTEX_LIT, shading && material->vertex_lit) |
-           FLAG(SURFACE_HOOK, material->hooks[GB_HOOK_SURFACE]) |
+           FLAG(TINTED, !by_instance && (tint.x != 1 || tint.y != 1 || tint.z != 1)) |
+           FLAG(INSTANCE_COLOR, by_instance) | FLAG(SPECULAR_WORKFLOW, !isnan(material->specular.x)) |
+           FLAG(VERTEX_LIT, shading && material->vertex_lit) | FLAG(SURFACE_HOOK, material->hooks[GB_HOOK_SURFACE]) |
            FLAG(LIGHTING_HOOK, shading && material->hooks[GB_HOOK_LIGHTING]);
 }
 

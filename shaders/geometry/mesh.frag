@@ -18,7 +18,9 @@ gb_Hit gb_find_hit() {
     gb_Hit hit = gb_blank_hit();
     hit.local_position = gb_in.local_position;
     hit.face_normal = hit.normal = gb_mesh_face_normal();
-#if defined(GB_HAS_NORMAL) || defined(GB_GEOMETRY_HOOK)
+#if defined(GB_HAS_NORMAL) && defined(GB_FOR_GBUFFER) && defined(GB_PACKED) && !defined(GB_USER_CODE) && !defined(GB_NORMAL_UV)
+    hit.normal = gb_in.normal; // it is only packed, which keeps just its direction
+#elif defined(GB_HAS_NORMAL) || defined(GB_GEOMETRY_HOOK)
     hit.normal = gb_normalize(gb_in.normal);
 #endif
 #if defined(GB_HAS_TANGENT) || defined(GB_MOVED)
@@ -26,6 +28,9 @@ gb_Hit gb_find_hit() {
 #endif
 #if defined(GB_HAS_COLOR) || defined(GB_TINTED) || defined(GB_MOVED)
     hit.color = gb_in.color;
+#endif
+#ifdef GB_INSTANCE_COLOR
+    hit.color.rgb *= gb_in.instance_color;
 #endif
     hit.uv = gb_in.uv;
     hit.uv2 = gb_in.uv2;

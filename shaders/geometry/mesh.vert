@@ -63,6 +63,7 @@ void main() {
     gb_out.normal = normal;
     gb_out.tangent = vec4(gb_normalize(gb_instance_direction(v.tangent.xyz)), v.tangent.w * sign(gb_tint.w));
     gb_out.color = gb_instance_color(v.color);
+    gb_out.instance_color = gb_tint.rgb;
     gb_out.uv = v.uv;
     gb_out.uv2 = v.uv2;
     gb_out.face_normal = gb_instance_normal(intBitsToFloat(face.xyz));

@@ -5,7 +5,7 @@
         vec3 relative, local_position, normal; \
         vec4 tangent, color; \
         vec2 uv, uv2; \
-        flat vec3 face_normal; \
+        flat vec3 face_normal, instance_color; \
         flat ivec3 ids; /* primitive, object and item */ \
     }
 

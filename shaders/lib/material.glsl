@@ -70,7 +70,11 @@ void gb_apply_specular(inout Surface s) {
 }
 
 void gb_apply_material(inout Surface s) {
+#ifdef GB_INSTANCE_COLOR // the hit's colour has the material's in it
+    vec4 color = vec4(1.0, 1.0, 1.0, gb_material.color.a) * s.vertex_color;
+#else
     vec4 color = gb_material.color * s.vertex_color;
+#endif
     s.metallic = gb_material.metallic;
     s.roughness = gb_material.roughness;
     s.occlusion = gb_material.occlusion;
