@@ -24,12 +24,6 @@ def run(language, folder):
 def test_the_port_matches_pyrender(tmp_path):
     (their_color, their_depth), (color, depth) = run("text", tmp_path), run("python", tmp_path)
     both, either = (their_depth > 0) & (depth > 0), (their_depth > 0) | (depth > 0)
-    print(
-        "FIG",
-        both.sum() / either.sum(),
-        np.median(np.abs(their_depth - depth)[both]),
-        np.abs(their_color - color)[both].mean(),
-    )
     assert both.sum() > 0.99 * either.sum()
     assert np.median(np.abs(their_depth - depth)[both]) < 2e-3
     assert np.abs(their_color - color)[both].mean() < 5

@@ -14,15 +14,15 @@ function layOut(el) {
   const root = element(el, "div", "display:flex;flex-wrap:wrap;gap:12px;align-items:start;font:12px sans-serif");
   root.className = "gbuffer-viewer tex2jax_ignore mathjax_ignore";
   const figure = element(root, "div", "max-width:100%");
-  const image = element(figure, "img", "display:block;max-width:100%;cursor:crosshair;touch-action:none");
+  const image = element(figure, "img", "display:block;width:100%;cursor:crosshair;touch-action:none");
   image.draggable = false;
-  const bar = element(figure, "div", "display:flex;gap:8px;align-items:center;margin-top:4px");
+  const bar = element(figure, "div", "display:flex;flex-wrap:wrap;gap:4px 8px;align-items:center;margin-top:4px");
   const [menu, legend] = [element(bar, "select"), element(bar, "span")];
   menu.ariaLabel = "buffer";
-  element(bar, "span", "margin-left:auto;opacity:0.6").textContent = "drag: orbit, shift-drag: pan, scroll: zoom";
-  const table = element(root, "div", "display:grid;grid-template-columns:auto 36ch;gap:0 12px;font:11px/15px monospace");
+  element(figure, "div", "margin-top:4px;opacity:0.6").textContent = "drag: orbit, shift-drag: pan, scroll: zoom";
+  const table = element(root, "div", "display:grid;grid-template-columns:auto 40ch;gap:0 1em;font:11px monospace");
   table.className = "gbuffer-readout";
-  return { image, menu, legend, table };
+  return { figure, image, menu, legend, table };
 }
 
 function gestures(model, table) {
@@ -80,12 +80,15 @@ function followMouse(image, send) {
 }
 
 function render({ model, el }) {
-  const { image, menu, legend, table } = layOut(el);
+  const { figure, image, menu, legend, table } = layOut(el);
   function watch(name, show) {
     model.on(`change:${name}`, () => show(model.get(name)));
     show(model.get(name));
   }
-  watch("_size", ([width, height]) => Object.assign(image.style, { width: `${width}px`, aspectRatio: width / height }));
+  watch("_size", ([width, height]) => {
+    figure.style.width = `${width}px`;
+    image.style.aspectRatio = `${width} / ${height}`;
+  });
   watch("_names", (names) => {
     menu.replaceChildren(...names.map((name) => new Option(name, name, false, name === model.get("buffer"))));
   });
