@@ -81,24 +81,42 @@ gb_box gb_commands_bounds(const gb_settings *settings) {
     return bounds;
 }
 
-static bool is_depth(const char *name) {
+static bool names_one_of(const char *name, gb_buffers buffers) {
     const gb_writable *how = gb_find_writable(name);
-    return how && how->buffer == GB_DEPTH;
+    return how && (GB_BIT(how->buffer) & buffers);
+}
+
+static bool may_write(const gb_command *command, gb_buffers buffers) {
+    const gb_shader *shader = command->shader;
+    bool writes = shader && shader->sets_depth && (buffers & GB_BIT(GB_DEPTH));
+    for (int i = 0; i < command->targets.count; i++) writes |= names_one_of(command->targets.items[i], buffers);
+    for (int i = 0; shader && i < shader->outputs.count; i++)
+        writes |= names_one_of(shader->outputs.items[i].name, buffers);
+    return writes;
 }
 
 static bool may_expose(const gb_command *command) {
-    const gb_shader *shader = command->shader;
-    bool exposes = shader && (command->operation == GB_DRAW || shader->sets_depth);
-    for (int i = 0; i < command->targets.count; i++) exposes |= is_depth(command->targets.items[i]);
-    for (int i = 0; shader && i < shader->outputs.count; i++) exposes |= is_depth(shader->outputs.items[i].name);
-    return exposes;
+    return (command->shader && command->operation == GB_DRAW) || may_write(command, GB_BIT(GB_DEPTH));
 }
 
-bool gb_commands_may_expose(const gb_settings *settings) {
+static bool touches_gbuffer(const gb_command *command) {
+    return command->operation == GB_DRAW || command->stencil >= 0 || command->stencil_test ||
+           command->depth_write > 0 || may_write(command, GB_GBUFFER);
+}
+
+static bool any_command(const gb_settings *settings, bool (*holds)(const gb_command *)) {
     for (size_t i = 0; i < settings->commands.count; i++) {
         const gb_list *commands = &buffer_at(settings, i)->commands;
         for (size_t k = 0; k < commands->count; k++)
-            if (may_expose((gb_command *)commands->items[k])) return true;
+            if (holds((gb_command *)commands->items[k])) return true;
     }
     return false;
+}
+
+bool gb_commands_may_expose(const gb_settings *settings) {
+    return any_command(settings, may_expose);
+}
+
+bool gb_commands_touch_gbuffer(const gb_settings *settings) {
+    return any_command(settings, touches_gbuffer);
 }

@@ -28,5 +28,8 @@ gb_box gb_commands_bounds(const gb_settings *settings);
 // Whether some command could give depth to an empty pixel without filling all of its other buffers.
 bool gb_commands_may_expose(const gb_settings *settings);
 
+// Whether some command draws, writes the G-buffer or uses its stencil, and so needs it as separate targets.
+bool gb_commands_touch_gbuffer(const gb_settings *settings);
+
 // Shows the host, under the token -1, every output that a step has just changed.
 void gb_capture_step(gb_frame *frame, const char *step, gb_buffers changed);

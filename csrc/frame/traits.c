@@ -1,7 +1,9 @@
 #include "frame/traits.h"
 
+#include "frame/commands.h"
 #include "frame/named_textures.h"
 #include "gpu/gpu.h"
+#include "scene/sdf.h"
 
 static bool is_costly_to_shade(const gb_material *material) {
     bool textured = false;
@@ -25,16 +27,17 @@ static void add_item(gb_traits *traits, const gb_settings *settings, const gb_it
     traits->has_transparent |= item->is_transparent;
     traits->has_transmission |= material->transmission > 0;
     traits->has_late_geometry |= gb_writes_late_geometry(item);
-    if (material->hooks_hash)
-        *(item->is_transparent ? &traits->transparent_reads : &traits->opaque_reads) |=
-            gb_material_reads(settings, material);
+    gb_buffers *reads = item->is_transparent ? &traits->transparent_reads : &traits->opaque_reads;
+    const gb_sdf *sdf = item->geometry->base.class == &gb_sdf_class ? (const gb_sdf *)item->geometry : NULL;
+    if (material->hooks_hash) *reads |= gb_material_reads(settings, material);
+    if (sdf) *reads |= gb_glsl_reads(settings, gb_chars(sdf->glsl), &sdf->uniforms);
 }
 
 gb_traits gb_find_traits(const gb_snapshot *snapshot, const gb_settings *settings) {
     const gb_environment *environment = snapshot->scene->environment;
     gb_traits traits = {
         .is_forward = settings->pipeline == GB_FORWARD,
-        .is_packed = settings->gbuffer_format == GB_FORMAT_PRECISE && !settings->commands.count,
+        .is_packed = settings->gbuffer_format == GB_FORMAT_PRECISE && !gb_commands_touch_gbuffer(settings),
         .has_prepass = settings->depth_prepass == GB_PREPASS_AUTO ? prepass_pays(snapshot, settings)
                                                                   : settings->depth_prepass == GB_PREPASS_ON,
         .shows_sky =

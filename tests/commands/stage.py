@@ -26,3 +26,10 @@ def render(commands, outputs="color", scene=None, **settings):
 def plain(outputs="color", scene=None, **settings):
     """A frame whose commands do nothing."""
     return render(gb.CommandBuffer("after_opaque"), outputs, scene, **settings)
+
+
+def plain_unpacked(outputs="color", scene=None):
+    """As `plain`, but with the float32 G-buffer that a frame gets when its commands draw or write it."""
+    idle = gb.CommandBuffer("after_opaque")
+    idle.blit("albedo", "idle", stencil=0, stencil_test="never")
+    return render(idle, outputs, scene)

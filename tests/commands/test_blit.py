@@ -7,7 +7,7 @@ import pytest
 from scipy import ndimage
 
 import gbuffer as gb
-from commands.stage import CAMERA, plain, render, stage
+from commands.stage import CAMERA, plain, plain_unpacked, render, stage
 from helpers import place, quad, same_bits
 
 
@@ -212,7 +212,7 @@ def test_a_blit_can_trace_a_surface_into_the_gbuffer():
     scene = stage()
     scene.add(quad(50))
     frame = render(blitted("after_gbuffer", None, None, shader, depth_test="nearer"), ("hdr", "depth"))
-    own = plain(("hdr", "depth"), scene)
+    own = plain_unpacked(("hdr", "depth"), scene)
     np.testing.assert_allclose(frame.depth, own.depth, rtol=1e-4)
     np.testing.assert_allclose(frame.hdr, own.hdr, atol=1e-4)
 

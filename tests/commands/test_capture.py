@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gbuffer as gb
-from commands.stage import CAMERA, plain, stage
+from commands.stage import CAMERA, plain_unpacked, stage
 from helpers import place, quad, same_bits
 
 
@@ -35,7 +35,7 @@ def test_commands_are_steps_and_their_functions_run_once():
     cmd.blit("albedo", "saved", scale=0.5)
     cmd.edit(darken, "albedo")
     capture = gb.capture(stage(), CAMERA, commands=cmd)
-    albedo = plain("albedo").albedo
+    albedo = plain_unpacked("albedo").albedo
     assert calls == [1]
     assert capture["after_gbuffer: blit saved"].changed == ("saved",)
     assert same_bits(capture["after_gbuffer: blit saved"].buffers.albedo, albedo)

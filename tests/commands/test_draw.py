@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gbuffer as gb
-from commands.stage import CAMERA, plain, render, stage
+from commands.stage import CAMERA, plain_unpacked, render, stage
 from helpers import byte_difference, degrees_between, pinhole_rays, place, quad, same_bits
 
 WALL = place((0.1, 0.7, -0.5), scale=0.7)
@@ -98,7 +98,7 @@ def test_a_sphere_on_a_quad_writes_its_own_depth():
         uniforms={"center": center, "radius": radius},
     )
     outputs = ("depth", "normal", "object_id", "hdr", "roughness")
-    frame, before = render(drawn("after_gbuffer", shader, None, id=9), outputs), plain(outputs)
+    frame, before = render(drawn("after_gbuffer", shader, None, id=9), outputs), plain_unpacked(outputs)
     rays, offset = pinhole_rays(CAMERA), CAMERA.position - center
     a, b = (rays**2).sum(-1), rays @ offset
     with np.errstate(invalid="ignore"):
@@ -160,7 +160,10 @@ def test_several_textures_at_once_leave_the_frame_alone():
     frame = render(
         drawn("after_gbuffer", shader, targets=("where", "coordinates")), ("where", "coordinates", "hdr", "depth")
     )
-    own, before = gb.render(with_wall(gb.Material()), CAMERA, ("position", "uv", "object_id")), plain(("hdr", "depth"))
+    own, before = (
+        gb.render(with_wall(gb.Material()), CAMERA, ("position", "uv", "object_id")),
+        plain_unpacked(("hdr", "depth")),
+    )
     wall = own.object_id == 3
     assert np.array_equal(frame.where[..., 3] == 1, wall) and not frame.where[~wall].any()
     np.testing.assert_allclose(frame.where[wall, :3], own.position[wall], atol=1e-5)
@@ -199,7 +202,7 @@ def test_a_lit_material_can_go_into_a_texture_before_lighting():
 def test_blending_into_albedo_keeps_occlusion(blend, expected):
     shader = gb.Shader("out vec4 albedo; void main() { albedo = vec4(0.5, 0.5, 0.5, 0.25); }")
     cmd = drawn("after_gbuffer", shader, place(scale=50), blend=blend, depth_test="always", depth_write=False)
-    frame, before = render(cmd, ("rt0", "depth", "stencil")), plain(("rt0", "depth", "stencil"))
+    frame, before = render(cmd, ("rt0", "depth", "stencil")), plain_unpacked(("rt0", "depth", "stencil"))
     covered = before.depth > 0
     np.testing.assert_allclose(frame.rt0[covered, :3], expected(before.rt0[covered, :3]), atol=1e-6)
     assert same_bits(frame.rt0[..., 3], before.rt0[..., 3])
@@ -217,7 +220,7 @@ def test_the_stencil_marks_what_is_hidden_for_a_later_blit():
     )
     paint = gb.CommandBuffer("after_transparent")
     paint.blit(None, "hdr", gb.Shader(RED), stencil=1, stencil_test="equal", stencil_read_mask=1)
-    frame, before = render([marks, paint], "hdr"), plain("hdr")
+    frame, before = render([marks, paint], "hdr"), plain_unpacked("hdr")
     scene = with_wall(gb.Material())
     whole = gb.render(scene, CAMERA, "mask", only=scene.nodes[2]).mask
     hidden = whole & (gb.render(scene, CAMERA, "object_id").object_id != 3)

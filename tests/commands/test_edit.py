@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gbuffer as gb
-from commands.stage import CAMERA, plain, render, stage
+from commands.stage import CAMERA, plain, plain_unpacked, render, stage
 from helpers import byte_difference, same_bits
 
 
@@ -27,7 +27,7 @@ def test_editing_albedo_equals_changing_the_material(gbuffer_format):
 def test_every_edit_shows_in_its_output_and_nowhere_else():
     values = {"albedo": 0.25, "occlusion": 0.5, "specular": 0.75, "roughness": 0.125, "emission": 3.0, "depth": 2.5}
     values |= {"normal": (0, 0, 1), "stencil": 133, "object_id": 2**31 - 1, "hdr": 7.0, "alpha": 0.5}
-    before = plain(list(values))
+    before = plain_unpacked(list(values))
     ball = before.object_id == 2
 
     def change(**arrays):
