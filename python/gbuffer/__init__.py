@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from .dataset import render_dataset
     from .loaders import load
     from .storage import load_frame
+    from .turntables import turntable
+    from .viewer import Viewer as Viewer  # not in __all__, since it needs an extra
 
 __all__ = [
     "SDF",
@@ -84,11 +86,19 @@ __all__ = [
     "render_stream",
     "shadertoy",
     "shapes",
+    "turntable",
     "unproject",
 ]
 
 # These bring in other libraries, so their modules are imported on first use.
-_LAZY = {"effects": "effects", "load": "loaders", "load_frame": "storage", "render_dataset": "dataset"}
+_LAZY = {
+    "effects": "effects",
+    "load": "loaders",
+    "load_frame": "storage",
+    "render_dataset": "dataset",
+    "turntable": "turntables",
+    "Viewer": "viewer",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -99,4 +109,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted({*__all__, *_LAZY})
