@@ -1,12 +1,9 @@
 // Every output, declared once: its array, the buffers that it needs, and how it is got from them.
 #pragma once
 
-#include "frame/frame.h"
+#include "frame/unpack.h"
 
-typedef struct gb_reader gb_reader;
-typedef struct gb_output gb_output;
-
-// It is read from `stored`, or by `read`, or else by running `glsl`.
+// It is read from `stored`, or by `read`, or from `parts` where the layout allows, or else by running `glsl`.
 struct gb_output {
     const char *name;
     gb_dtype dtype;
@@ -19,6 +16,10 @@ struct gb_output {
         gb_buffer buffer;
         int first_channel;
     } stored;
+    struct {
+        gb_part first, fourth; // its first three channels follow one another
+        float empty;
+    } parts;
     void (*read)(gb_reader *reader, void *destination);
     // NULL if these settings produce it; otherwise the setting to add.
     const char *(*lacks)(const gb_settings *settings);

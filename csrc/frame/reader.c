@@ -31,6 +31,8 @@ static gb_format export_format(const gb_output *output) {
 static void read_into(gb_reader *reader, const gb_output *output, void *destination) {
     if (output->read) {
         output->read(reader, destination);
+    } else if (gb_can_unpack(reader->frame, output)) {
+        gb_unpack_outputs(reader);
     } else if (output->stored.is_set) {
         const gb_image *image = reader->frame->images[output->stored.buffer];
         if (!image) gb_fail(GB_ERROR_STATE, "no pass made the output '%s'", output->name);
