@@ -1,5 +1,6 @@
 // Writes one output in the units of its array. GB_VALUE and GB_EMPTY come from the table of outputs, and the compiler
 // drops whatever they do not use.
+#define GB_MAY_REPEAT_PIXELS
 #include "lib/gbuffer.glsl"
 #include "lib/indirect.glsl"
 #include "lib/kernel.glsl"
