@@ -1,6 +1,7 @@
 #include "gpu/audit.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "gpu/state.h"
 
 #include <stdlib.h>
@@ -66,10 +67,56 @@ static void check_blocks(GLuint program) {
     }
 }
 
-static void check_images(GLuint program) {
+// The texture in the unit that a 2-D sampler or image uses; 0 if there is none.
+static GLuint texture_of(GLuint program, GLuint index, bool is_image) {
+    GLint unit = 0, texture = 0;
+    glGetUniformiv(program, property(program, GL_UNIFORM, index, GL_LOCATION), &unit);
+    glGetIntegeri_v(is_image ? GL_IMAGE_BINDING_NAME : GL_TEXTURE_BINDING_2D, (GLuint)unit, &texture);
+    return (GLuint)texture;
+}
+
+// GL_FLOAT, GL_INT or GL_UNSIGNED_INT.
+static GLint texel_type(GLuint texture) {
+    GLint type = 0, mode = 0;
+    glGetTextureLevelParameteriv(texture, 0, GL_TEXTURE_RED_TYPE, &type);
+    glGetTextureParameteriv(texture, GL_DEPTH_STENCIL_TEXTURE_MODE, &mode);
+    if (mode == GL_STENCIL_INDEX) return GL_UNSIGNED_INT;
+    return type == GL_INT || type == GL_UNSIGNED_INT ? type : GL_FLOAT;
+}
+
+static bool is_attached_at(GLenum attachment, GLuint texture) {
+    GLint attached = 0;
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &attached);
+    return (GLuint)attached == texture;
+}
+
+static bool is_drawn_into(GLuint texture) {
+    for (GLuint i = 0; i < GB_MAX_TARGETS; i++)
+        if (is_attached_at(GL_COLOR_ATTACHMENT0 + i, texture)) return true;
+    return state(GL_DEPTH_WRITEMASK) && is_attached_at(GL_DEPTH_ATTACHMENT, texture);
+}
+
+// OpenGL 4.5, 8.26, 9.3.1 and 11.1.3.5: the types must agree, and a draw must not read what it writes.
+static void check_texture(GLuint program, GLuint index, GLint type, bool draws) {
+    static const struct {
+        GLint sampler, image, texel;
+    } kinds[] = {{GL_SAMPLER_2D, GL_IMAGE_2D, GL_FLOAT},
+                 {GL_INT_SAMPLER_2D, GL_INT_IMAGE_2D, GL_INT},
+                 {GL_UNSIGNED_INT_SAMPLER_2D, GL_UNSIGNED_INT_IMAGE_2D, GL_UNSIGNED_INT}};
+    for (size_t i = 0; i < GB_COUNT(kinds); i++) {
+        if (type != kinds[i].sampler && type != kinds[i].image) continue;
+        GLuint texture = texture_of(program, index, type == kinds[i].image);
+        if (!texture) return;
+        if (texel_type(texture) != kinds[i].texel) complain(program, GL_UNIFORM, index, "has texels of another type");
+        if (draws && is_drawn_into(texture)) complain(program, GL_UNIFORM, index, "is also being drawn into");
+    }
+}
+
+static void check_textures(GLuint program, bool draws) {
     int images = 0;
     for (GLuint i = 0, count = resource_count(program, GL_UNIFORM); i < count; i++) {
         GLint type = property(program, GL_UNIFORM, i, GL_TYPE);
+        check_texture(program, i, type, draws);
         images += type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
         if (images > PORTABLE_IMAGE_UNITS) complain(program, GL_UNIFORM, i, "needs more image units than GPUs have");
     }
@@ -93,7 +140,7 @@ static void check_outputs(GLuint program) {
 static void check(bool draws) {
     GLuint program = (GLuint)state(GL_CURRENT_PROGRAM);
     check_blocks(program);
-    check_images(program);
+    check_textures(program, draws);
     if (draws) check_outputs(program);
 }
 

@@ -105,7 +105,7 @@ class Part(Handle):
         fields, attributes = state
         # Out-of-band pickles put arrays wherever their transport did.
         arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
-        self._write(fields | {name: np.require(value, requirements="CA") for name, value in arrays.items()})
+        self._write(fields | {name: np.require(value, requirements=["C", "A"]) for name, value in arrays.items()})
         self.__dict__.update(attributes)
 
     def _describe(self, *names: str) -> str:
