@@ -20,10 +20,10 @@ uint32_t gb_texture_flags(const gb_material *material) {
     uint32_t flags = 0;
     for (int i = 0; i < GB_SLOT_COUNT; i++) {
         const gb_texture *texture = material->textures[i];
-        if (texture)
-            flags |=
-                (uint32_t)(PRESENT | (texture->uv_set ? SECOND_UV : 0) | (is_transformed(texture) ? TRANSFORMED : 0))
-                << (BITS_PER_SLOT * i);
+        if (!texture) continue;
+        bool second = texture->uv_set < 0 ? i == GB_SLOT_LIGHTMAP : texture->uv_set == 1;
+        flags |= (uint32_t)(PRESENT | (second ? SECOND_UV : 0) | (is_transformed(texture) ? TRANSFORMED : 0))
+                 << (BITS_PER_SLOT * i);
     }
     return flags;
 }

@@ -102,7 +102,7 @@ static GLenum transfer_format(gb_format format, int channels) {
     static const GLenum plain[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
     static const GLenum integer[] = {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER};
     if (formats[format].class == DEPTH) return GL_DEPTH_COMPONENT;
-    return (formats[format].class == INTEGER ? integer : plain)[channels - 1];
+    return formats[format].class == INTEGER ? integer[channels - 1] : plain[channels - 1];
 }
 
 static GLenum transfer_type(gb_format format, gb_dtype dtype) {

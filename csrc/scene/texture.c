@@ -42,7 +42,7 @@ static const gb_field texture_fields[] = {
     {GB_FIELD(gb_texture, wrap_v, CHOICE), GB_CHOICES("clamp", "repeat", "mirror"), .initial = {GB_WRAP_REPEAT}},
     {GB_FIELD(gb_texture, filter, CHOICE), GB_CHOICES("nearest", "linear"), .initial = {GB_FILTER_LINEAR}},
     {GB_FIELD(gb_texture, mipmaps, FLAG), .initial = {true}},
-    {GB_FIELD(gb_texture, uv_set, INTEGER), .max = 1},
+    {GB_FIELD(gb_texture, uv_set, INTEGER), .optional = true, .initial = {-1}, .max = 1},
     {GB_FIELD(gb_texture, transform, NUMBERS), .shape = "2,3", .optional = true, .initial = {NAN}},
 };
 

@@ -19,7 +19,7 @@ typedef struct {
     int wrap_u, wrap_v; // gb_wrap
     int filter;         // gb_filter
     bool mipmaps;
-    int uv_set;
+    int uv_set;             // -1 leaves it to the slot
     double transform[2][3]; // NaN in the first entry when there is none
 } gb_texture;
 

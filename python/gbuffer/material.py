@@ -15,7 +15,7 @@ def _slot() -> Field[Texture | None]:
 
 
 def _lightmap(value: Any, name: str) -> Texture:
-    return value if isinstance(value, Texture) else Texture(texture_of(value, name), wrap="clamp", uv_set=1)
+    return value if isinstance(value, Texture) else Texture(texture_of(value, name), wrap="clamp")
 
 
 class Material(Part):

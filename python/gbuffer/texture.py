@@ -115,7 +115,7 @@ class Texture(Part):
         wrap: what lies outside 0 to 1, for both axes or as (u, v).
         filter: between texels.
         mipmaps: filter when the image is shrunk.
-        uv_set: 0 for the mesh's `uvs`, 1 for its `uvs2`.
+        uv_set: 0 for the mesh's `uvs`, 1 for its `uvs2`. None is `uvs2` in a lightmap, and `uvs` elsewhere.
         transform: a (2, 3) or (3, 3) matrix applied to (u, v, 1).
     """
 
@@ -124,7 +124,7 @@ class Texture(Part):
     wrap = _WrapField()
     filter = Field[str]()
     mipmaps = Field[bool]()
-    uv_set = Field[int]()
+    uv_set = Field[int | None]()
     transform = Field[Array | None](_uv_transform, optional=True)
 
     def __init__(
@@ -134,7 +134,7 @@ class Texture(Part):
         wrap: Wrap | tuple[Wrap, Wrap] = "repeat",
         filter: Literal["linear", "nearest"] = "linear",
         mipmaps: bool = True,
-        uv_set: int = 0,
+        uv_set: int | None = None,
         transform: ArrayLike | None = None,
     ) -> None:
         self._initialise(locals())

@@ -32,6 +32,14 @@ def test_texture_coordinates_start_top_left():
     assert np.array_equal(gb.render(scene_of(quad(), material), FRONT).color[4::8, 4::8], texels)
 
 
+@pytest.mark.parametrize(("uv_set", "expected"), [(None, 0.75), (0, 0.25), (1, 0.75)])
+def test_a_lightmap_reads_the_second_uvs_unless_told_otherwise(uv_set, expected):
+    mesh = gb.Mesh(quad().vertices, quad().faces, uvs=np.full((4, 2), 0.25), uvs2=np.full((4, 2), 0.75))
+    baked = gb.Texture([[0.25, 0.75]], filter="nearest", uv_set=uv_set)
+    frame = gb.render(scene_of(mesh, gb.Material(color=1, lightmap_texture=baked)), FRONT, "emission")
+    assert frame.emission == pytest.approx(expected, abs=0.04)
+
+
 def test_outputs_are_the_callers_own():
     scene = scene_of(gb.shapes.sphere(segments=8))
     frame = gb.render(scene, FRONT, "all")
