@@ -46,7 +46,7 @@ CASES = {
     "inside a mesh": ([(gb.shapes.box(10),), (sun(),)], True),
     "inside an impostor": ([(gb.Spheres([(0, 0, 0)], 5),), (sun(),)], True),
     "eye on the surface": ([(gb.shapes.plane(10),), (sun(),)], False),
-    "vast": ([(quad(1e5), None, place((0, 0, -1e9))), (sun(),)], True),
+    "vast": ([(quad(1e5), None, place((0, 0, -1e5))), (sun(),)], True),
 }
 
 

@@ -54,7 +54,9 @@ def test_no_vendor_driver():
 
 
 def test_a_driver_below_opengl_4_5(only_software):
-    printed = run_python(REFUSALS, GALLIUM_DRIVER="softpipe")
+    printed = run_python(REFUSALS, GALLIUM_DRIVER="softpipe", EGL_LOG_LEVEL="fatal")
+    if "did not start" in printed:
+        pytest.skip("this Mesa was built without softpipe")
     assert len(re.findall(r"EGL device 0: its driver has no OpenGL 4\.5.*unset GALLIUM_DRIVER", printed)) == 2
 
 

@@ -18,7 +18,7 @@ def in_a_thread(function, *arguments):
         return pool.submit(function, *arguments).result(timeout=60)
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(3)))
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
 def test_closing_or_collecting_a_renderer_leaves_the_others_alone(order):
     scene = small_scene()
     expected = fingerprint(gb, scene)
