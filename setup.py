@@ -29,7 +29,7 @@ class BuildWithGeneratedCode(build_ext):
 
 
 class SourceWithCglm(sdist):
-    def make_release_tree(self, base_dir: str, files: list[str]) -> None:  # type: ignore[override]
+    def make_release_tree(self, base_dir: str, files: list[str]) -> None:
         super().make_release_tree(base_dir, files)
         shutil.copytree(generator["find_cglm"](), Path(base_dir) / "bundled" / "cglm")
 

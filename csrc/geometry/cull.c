@@ -75,7 +75,7 @@ gb_culler gb_make_culler(const gb_optics *optics, const gb_mat4 *to_clip, const 
     gb_mat4 m = gb_multiply(to_clip, model), inverse = gb_affine_inverse(model);
     double determinant = gb_determinant(model);
     gb_culler culler = {
-        .eye_w = !optics->is_orthographic,
+        .eye_w = optics->is_orthographic ? 0.0F : 1.0F,
         .last_column = (float)(optics->width - 1),
         .last_row = (float)(optics->height - 1),
         .unwanted_facing = determinant != 0 ? (float)unwanted_facing : 0,
@@ -141,7 +141,8 @@ GB_INLINE int touches_block(const float x[3], const float y[3], float slack) {
                    : sample == 1 ? at_origin[k] + edge_x[k]
                    : sample == 2 ? at_origin[k] + edge_y[k]
                                  : at_origin[k] + edge_x[k] + edge_y[k];
-        touches |= (lowest(e[0], e[1], e[2]) >= -slack) | (highest(e[0], e[1], e[2]) <= slack);
+        touches |= lowest(e[0], e[1], e[2]) >= -slack;
+        touches |= highest(e[0], e[1], e[2]) <= slack;
     }
     return touches;
 }
@@ -171,7 +172,8 @@ GB_VECTORISED size_t gb_cull_cluster(const gb_culler *view, const gb_clusters *c
     float w_error = ROUNDING * magnitude(culler.w, bounds);
     float xy_error = ROUNDING * GB_MAX(magnitude(culler.x, bounds), magnitude(culler.y, bounds)) +
                      w_error * GB_MAX(culler.last_column, culler.last_row);
-    int count = (int)GB_MIN(GB_CLUSTER_SIZE, clusters->face_count - cluster * GB_CLUSTER_SIZE), keep[GB_CLUSTER_SIZE];
+    int count = (int)GB_MIN(GB_CLUSTER_SIZE, clusters->face_count - cluster * GB_CLUSTER_SIZE),
+        keep[GB_CLUSTER_SIZE] = {0};
     for (int i = 0; i < ((count + 7) & ~7); i++) {
         float x[3], y[3], w[3], inverse[3];
 #pragma GCC unroll 3

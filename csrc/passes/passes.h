@@ -4,11 +4,12 @@
 #include "frame/outputs.h"
 #include "frame/plan.h"
 
-#define GB_PASSES(X)                                                                                               \
-    X(environment)                                                                                                 \
-    X(probes) X(prepass) X(gbuffer) X(shadow_maps) X(shadow) X(ssao) X(lights) X(light_tiles) X(lighting)          \
-        X(background) X(forward_tiles) X(opaque) X(skybox) X(ssr) X(grab) X(transparent) X(late_geometry) X(bloom) \
-            X(tonemap) X(fxaa)
+// clang-format off
+#define GB_PASSES(X) \
+    X(environment) X(probes) X(prepass) X(gbuffer) X(shadow_maps) X(shadow) X(ssao) X(lights) \
+    X(light_tiles) X(lighting) X(background) X(forward_tiles) X(opaque) X(skybox) X(ssr) X(grab) \
+    X(transparent) X(late_geometry) X(bloom) X(tonemap) X(fxaa)
+// clang-format on
 
 #define GB_DECLARE_PASS(name) extern const gb_pass gb_##name##_pass;
 GB_PASSES(GB_DECLARE_PASS)

@@ -54,7 +54,7 @@ static const placement *place(builder *b, placement *p, int nesting) {
 static gb_mat4 *joint_matrices(builder *b, const placement *p) {
     const gb_node *node = p->node;
     gb_mat4 *matrices = gb_allocate(gb_rows(node->joints), sizeof *matrices), to_local = gb_affine_inverse(&p->world);
-    for (size_t i = 0; matrices && i < gb_rows(node->joints); i++) {
+    for (size_t i = 0; matrices && node->joints && i < gb_rows(node->joints); i++) {
         const placement *joint = look_up(b, &b->by_identity, (uint64_t)((const double *)node->joints->array.data)[i]);
         if (!joint) {
             gb_fail(GB_ERROR_VALUE, "joint %zu of the skin of node %d is not in the scene", i, node->id);

@@ -46,7 +46,8 @@ class Frame(Mapping[str, Array]):
     passes: tuple[PassTiming, ...]
 
     def _advice(self, name: object) -> str:
-        return f'this frame has no {name!r}, only {", ".join(self)}; ask for it with outputs=({name!r}, ...) or outputs="all"'
+        mend = f'ask for it with outputs=({name!r}, ...) or outputs="all"'
+        return f"this frame has no {name!r}, only {', '.join(self)}; {mend}"
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._buffers:
