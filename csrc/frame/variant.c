@@ -6,15 +6,12 @@
 
 #include <string.h>
 
-#define FLAGS(X)                                                                                              \
-    X(MATERIAL)                                                                                               \
-    X(UNLIT)                                                                                                  \
-    X(UNSHADOWED)                                                                                             \
-    X(FORWARD_SHADED)                                                                                         \
-    X(MASKED)                                                                                                 \
-    X(BLENDED)                                                                                                \
-    X(ADDITIVE) X(TRANSMISSIVE) X(TINTED) X(INSTANCE_COLOR) X(SPECULAR_WORKFLOW) X(VERTEX_LIT) X(VERTEX_HOOK) \
-        X(GEOMETRY_HOOK) X(SURFACE_HOOK) X(LIGHTING_HOOK) X(DEFAULT_OUTPUT_LAYOUT) X(USER_CODE) X(PLAIN_DIELECTRIC)
+// clang-format off
+#define FLAGS(X) \
+    X(MATERIAL) X(UNLIT) X(UNSHADOWED) X(FORWARD_SHADED) X(MASKED) X(BLENDED) X(ADDITIVE) X(TRANSMISSIVE) \
+    X(TINTED) X(INSTANCE_COLOR) X(SPECULAR_WORKFLOW) X(VERTEX_LIT) X(VERTEX_HOOK) X(GEOMETRY_HOOK) X(SURFACE_HOOK) \
+    X(LIGHTING_HOOK) X(DEFAULT_OUTPUT_LAYOUT) X(USER_CODE) X(PLAIN_DIELECTRIC)
+// clang-format on
 #define FLAG_INDEX(name) name,
 #define FLAG_NAME(name) "GB_" #name,
 #define FLAG(name, condition) ((uint32_t)((condition) != 0) << (name))
