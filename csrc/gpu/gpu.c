@@ -4,7 +4,7 @@
 #include "gpu/audit.h"
 #include "gpu/state.h"
 
-enum { IDLE_PROGRAMS = 192 };
+enum { IDLE_PROGRAMS = 96 };
 
 _Thread_local gb_gpu_state gb_gpu;
 

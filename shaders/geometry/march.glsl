@@ -54,10 +54,10 @@ struct gb_March {
     float depth, distance; // the latter is the field's last value
 };
 
-// The ray in the field's own units: it is at start + t × direction, for t up to `length`.
+// The ray in the field's own units: it is at start + t × direction, for t up to `reach`.
 struct gb_Path {
     vec3 start, direction;
-    float length;
+    float reach;
     float tolerance, tolerance_growth; // the hit distance at t = 0, and for each unit of t
 };
 
@@ -73,30 +73,30 @@ bool gb_trace(gb_Path path, float side, bool is_open, inout float t, inout float
         last_t = t;
         last_value = value;
         t += value * step_scale;
-        t = min(mix(0.5 * (before + beyond), t, t >= before && t < beyond), path.length);
+        t = min(mix(0.5 * (before + beyond), t, t >= before && t < beyond), path.reach);
         value = side * sdf(path.start + t * path.direction);
         before = mix(before, t, value > 0.0);
         beyond = mix(beyond, t, value < 0.0);
         steps++;
-        is_going = all(bvec4(is_open, abs(value) > gb_tolerance(path, t), before < path.length, steps < max_steps));
+        is_going = all(bvec4(is_open, abs(value) > gb_tolerance(path, t), before < path.reach, steps < max_steps));
     } while (is_going);
     // A ray that runs out of steps while it skims the surface has as good as hit it.
     float tolerance = gb_tolerance(path, t) * (steps < max_steps || gb_sdf_hit_pixels == 0.0 ? 1.0 : 16.0);
     bool is_close = abs(value) <= tolerance;
     // The secant through the last two samples removes nearly all of the remaining error.
     float slowness = (t - last_t) / (last_value - value);
-    t = clamp(t + (is_close && slowness > 0.0 ? value * min(slowness, 16.0) : 0.0), 0.0, path.length);
+    t = clamp(t + (is_close && slowness > 0.0 ? value * min(slowness, 16.0) : 0.0), 0.0, path.reach);
     return is_close || beyond < 1e37;
 }
 
 // A single-sided solid has no inside, so a ray that begins there first makes its way out.
 void gb_leave_solid(gb_Path path, bool is_inside, inout float t, inout float value, inout int steps) {
     int max_steps = gb_sdf_max_steps;
-    float step_scale = gb_sdf_step_scale, least = 1e-4 * path.length;
+    float step_scale = gb_sdf_step_scale, least = 1e-4 * path.reach;
     while (is_inside) {
         t += max(-value * step_scale, max(8.0 * gb_tolerance(path, t), min(least, 1e-3 * t)));
         value = sdf(path.start + t * path.direction);
-        is_inside = ++steps < max_steps && t < path.length && value < 4.0 * gb_tolerance(path, t);
+        is_inside = ++steps < max_steps && t < path.reach && value < 4.0 * gb_tolerance(path, t);
     }
 }
 
@@ -113,7 +113,7 @@ gb_March gb_march(gb_Ray ray, gb_Span span) {
     bool is_capped = span.starts_on_box && value < -path.tolerance, is_inside = !span.starts_on_box && value < 0.0;
 #ifdef GB_SKIPS_INSIDE
     gb_leave_solid(path, is_inside && meets_box, t, value, steps);
-    meets_box = meets_box && (!is_inside || (value > 0.0 && t < path.length));
+    meets_box = meets_box && (!is_inside || (value > 0.0 && t < path.reach));
     is_inside = false;
 #endif
     float side = is_inside ? -1.0 : 1.0;
