@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import launch, report
 from benchmarks.adapters import RENDERERS
 from benchmarks.job import Job, Results
-from benchmarks.workloads import WORKLOADS
+from benchmarks.workloads import DATA, WORKLOADS
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -15,7 +15,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     parser.add_argument("--renderers", nargs="+", choices=RENDERERS, default=RENDERERS)
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data", help="models' folder")
+    parser.add_argument("--data", type=Path, default=DATA, help="models' folder")
     parser.add_argument("--seconds", type=float, default=1.0, help="least time for each renderer on each workload")
     parser.add_argument("--pictures", type=Path, help="save what each renderer drew in this folder")
     return parser.parse_args()

@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.description import Lamp, Part, View, Workload, orbit_views, scattered_lamps
 from benchmarks.models import balls, box, floor, model
 
+DATA = Path(__file__).parents[2] / "shared/data"
 BUNNY = "meshes/obj/stanford-bunny.obj"
 SPONZA = "meshes/obj/sponza/sponza.obj"
 HELMET = "gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb"

@@ -37,16 +37,16 @@ class Adapter(BaseAdapter):
         two_sided = self.workload.double_sided
         return gb.Material(color=part.color, color_texture=part.texture, roughness=d.ROUGHNESS, double_sided=two_sided)
 
-    def _camera(self, view: d.View) -> gb.Camera:
+    def camera(self, view: d.View) -> gb.Camera:
         width, height = self.workload.width, self.workload.height
         return gb.Camera.look_at(view.eye, view.target, fov_y_degrees=d.FOV_Y_DEGREES, width=width, height=height)
 
     def draw(self, view: d.View) -> Images:
-        frame = self.renderer.render(self.scene, self._camera(view), outputs=self.outputs)
+        frame = self.renderer.render(self.scene, self.camera(view), outputs=self.outputs)
         return frame[self.outputs[0]], frame["depth"]
 
     def draw_many(self, views: Sequence[d.View]) -> Sequence[Images]:
-        frames = self.renderer.render_batch(self.scene, [self._camera(view) for view in views], outputs=self.outputs)
+        frames = self.renderer.render_batch(self.scene, [self.camera(view) for view in views], outputs=self.outputs)
         return list(zip(getattr(frames, self.outputs[0]), frames.depth, strict=True))
 
     def move(self, positions: d.Array) -> None:
