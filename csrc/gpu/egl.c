@@ -36,6 +36,7 @@ static struct {
     PFNEGLGETPROCADDRESSPROC GetProcAddress;
     EGL_FUNCTIONS(DECLARE)
     EGLDeviceEXT devices[GB_MAX_DEVICES];
+    const char *device_extensions[GB_MAX_DEVICES];
     EGLint device_count;
     char problem[256];
     bool gl_is_loaded;
@@ -43,18 +44,36 @@ static struct {
 
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
 
-static void load_egl(void) {
+// libglvnd keeps state for each thread that calls EGL, and frees it both when the thread ends and at exit. A host's
+// thread that ends during exit, as Python's daemon threads do, would race with that. So EGL is only called on our own
+// threads.
+static void run_aside(void *(*function)(void *), void *argument) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, function, argument) == 0)
+        pthread_join(thread, NULL);
+    else
+        function(argument);
+}
+
+static void *list_devices(void *unused) {
     void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
     egl.GetProcAddress = library ? (PFNEGLGETPROCADDRESSPROC)dlsym(library, "eglGetProcAddress") : NULL;
     if (!egl.GetProcAddress) {
         snprintf(egl.problem, sizeof egl.problem, "could not load libEGL.so.1 (%s)", dlerror());
-        return;
+        return unused;
     }
     bool complete = true;
 #define LOAD(type, name) complete &= (egl.name = (type)egl.GetProcAddress("egl" #name)) != NULL;
     EGL_FUNCTIONS(LOAD)
     if (!complete || !egl.QueryDevicesEXT(GB_MAX_DEVICES, egl.devices, &egl.device_count) || egl.device_count <= 0)
         snprintf(egl.problem, sizeof egl.problem, "libEGL lists no device, so no vendor driver is installed");
+    for (int i = 0; !egl.problem[0] && i < egl.device_count; i++)
+        egl.device_extensions[i] = egl.QueryDeviceStringEXT(egl.devices[i], EGL_EXTENSIONS);
+    return unused;
+}
+
+static void load_egl(void) {
+    run_aside(list_devices, NULL);
 }
 
 int gb_device_count(void) {
@@ -72,16 +91,21 @@ static bool lists(const char *extensions, const char *name) {
     return false;
 }
 
+static void *ask_for_cuda_index(void *argument) {
+    gb_device *device = argument;
+    EGLAttrib ordinal;
+    if (egl.QueryDeviceAttribEXT(egl.devices[device->index], EGL_CUDA_DEVICE_NV, &ordinal))
+        device->cuda_index = (int)ordinal;
+    return NULL;
+}
+
 bool gb_device_peek(int index, bool ask_cuda, gb_device *device) {
     *device = (gb_device){.index = index, .cuda_index = -1};
     if (index >= gb_device_count() || index < 0) return gb_fail(GB_ERROR_DEVICE, "there is no device %d", index);
-    const char *extensions = egl.QueryDeviceStringEXT(egl.devices[index], EGL_EXTENSIONS);
+    const char *extensions = egl.device_extensions[index];
     device->is_software = lists(extensions, "EGL_MESA_device_software");
     snprintf(device->name, sizeof device->name, "EGL device %d", index);
-    EGLAttrib ordinal;
-    if (ask_cuda && lists(extensions, "EGL_NV_device_cuda") &&
-        egl.QueryDeviceAttribEXT(egl.devices[index], EGL_CUDA_DEVICE_NV, &ordinal))
-        device->cuda_index = (int)ordinal;
+    if (ask_cuda && lists(extensions, "EGL_NV_device_cuda")) run_aside(ask_for_cuda_index, device);
     return true;
 }
 
