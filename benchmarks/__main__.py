@@ -6,8 +6,9 @@ from pathlib import Path
 
 from benchmarks import launch, report
 from benchmarks.adapters import RENDERERS
+from benchmarks.data import DATA
 from benchmarks.job import Job, Results
-from benchmarks.workloads import DATA, WORKLOADS
+from benchmarks.workloads import WORKLOADS
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -19,15 +19,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.data import BUNNY, DATA, HELMET, SPONZA
 from benchmarks.markdown import number, table
 
 Array = NDArray[Any]
 
-MODELS = {
-    "DamagedHelmet": "gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb",
-    "Sponza": "meshes/obj/sponza/sponza.obj",
-    "bunny": "meshes/obj/stanford-bunny.obj",
-}
+MODELS = {"DamagedHelmet": HELMET, "Sponza": SPONZA, "bunny": BUNNY}
 LAUNCHES = 5
 
 
@@ -190,7 +187,7 @@ def growth(millions: list[float]) -> str:
 def main() -> None:
     """Print both tables."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks.loading", description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data", help="models' folder")
+    parser.add_argument("--data", type=Path, default=DATA, help="models' folder")
     parser.add_argument("--millions", type=float, nargs="*", default=[1, 3, 10], help="sizes of the generated files")
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()

@@ -6,16 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.data import BUNNY, GEARBOX, HELMET, SPHERES, SPONZA, TRUCK
 from benchmarks.description import Lamp, Part, View, Workload, orbit_views, scattered_lamps
 from benchmarks.models import balls, box, floor, model
-
-DATA = Path(__file__).parents[2] / "shared/data"
-BUNNY = "meshes/obj/stanford-bunny.obj"
-SPONZA = "meshes/obj/sponza/sponza.obj"
-HELMET = "gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb"
-TRUCK = "gltf/CesiumMilkTruck/glTF-Binary/CesiumMilkTruck.glb"
-SPHERES = "gltf/MetalRoughSpheresNoTextures/glTF-Binary/MetalRoughSpheresNoTextures.glb"
-GEARBOX = "meshes/ply/cycloidal.ply"
 
 THREE_LAMPS = [
     Lamp((2.5, 2.5, 2.0), (1.0, 0.8, 0.6), 6.0),

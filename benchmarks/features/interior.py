@@ -5,8 +5,9 @@ from functools import partial
 
 import gbuffer as gb
 from benchmarks.adapters.gbuffer import Adapter
+from benchmarks.data import DATA, SPONZA
 from benchmarks.features import Run, Size, case, target
-from benchmarks.workloads import DATA, SPONZA, interior
+from benchmarks.workloads import interior
 
 
 def _walk(settings: gb.Settings, size: Size) -> Run:
