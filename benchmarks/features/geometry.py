@@ -155,7 +155,9 @@ def plain_sponge(size: Size) -> Run:
     """The same field, steps and hit distance as a full-screen loop with Lambert shading."""
     import moderngl
 
-    context = moderngl.create_context(standalone=True, require=450, backend="egl")
+    context = moderngl.create_context(
+        standalone=True, require=450, backend="egl", libgl="libGL.so.1", libegl="libEGL.so.1"
+    )
     program = context.program(vertex_shader=PLAIN_VERTEX, fragment_shader=PLAIN_FRAGMENT)
     program["lens"] = size.width / 2, size.height / 2, size.height / 2 / np.tan(np.radians(FOV_Y_DEGREES / 2))
     program["sun"] = tuple(SUN_DIRECTION)
