@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "commands/canvas.h"
-#include "frame/blur.h"
+#include "frame/filter/blur.h"
 #include "frame/kernel.h"
 #include "frame/named_textures.h"
 #include "frame/scope.h"

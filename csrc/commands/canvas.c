@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/named_textures.h"
-#include "frame/targets.h"
+#include "frame/draw/targets.h"
 
 #include <string.h>
 

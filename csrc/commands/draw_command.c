@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "commands/canvas.h"
-#include "frame/forward.h"
-#include "frame/targets.h"
+#include "frame/draw/forward.h"
+#include "frame/draw/targets.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "frame/forward.h"
+#include "frame/draw/forward.h"
 #include "frame/named_textures.h"
-#include "frame/outputs.h"
+#include "frame/output/outputs.h"
 #include "scene/maxima.h"
 #include "scene/mesh.h"
 

@@ -3,7 +3,7 @@
 
 #include "commands/writable.h"
 #include "frame/commands.h"
-#include "frame/draw.h"
+#include "frame/draw/draw.h"
 
 typedef struct {
     const gb_writable *how;

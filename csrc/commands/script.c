@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "commands/order.h"
-#include "frame/outputs.h"
+#include "frame/output/outputs.h"
 
 static const gb_command_buffer *buffer_at(const gb_settings *settings, size_t index) {
     return (gb_command_buffer *)settings->commands.items[index];

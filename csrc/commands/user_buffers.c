@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "commands/order.h"
-#include "frame/outputs.h"
+#include "frame/output/outputs.h"
 
 #include <string.h>
 

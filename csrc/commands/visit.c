@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "commands/canvas.h"
 #include "frame/named_textures.h"
-#include "frame/outputs.h"
+#include "frame/output/outputs.h"
 
 #include <string.h>
 

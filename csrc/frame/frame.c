@@ -1,7 +1,7 @@
 #include "frame/frame.h"
 
 #include "base/error.h"
-#include "frame/ambient.h"
+#include "frame/light/ambient.h"
 #include "frame/commands.h"
 #include "frame/named_textures.h"
 #include "frame/planes.h"

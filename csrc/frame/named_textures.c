@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/commands.h"
-#include "frame/outputs.h"
+#include "frame/output/outputs.h"
 #include "gpu/reflect.h"
 
 #include <string.h>

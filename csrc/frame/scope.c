@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "frame/material_inputs.h"
+#include "frame/draw/material_inputs.h"
 #include "frame/named_textures.h"
 #include "frame/textures.h"
 

@@ -1,8 +1,8 @@
 // Meshes as a kind of geometry.
 #include "base/error.h"
 #include "base/memory.h"
-#include "frame/draw.h"
-#include "frame/material_inputs.h"
+#include "frame/draw/draw.h"
+#include "frame/draw/material_inputs.h"
 #include "geometry/mesh_buffers.h"
 #include "gpu/gpu.h"
 

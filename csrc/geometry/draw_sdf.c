@@ -2,7 +2,7 @@
 #include "geometry/draw_sdf.h"
 
 #include "base/error.h"
-#include "frame/draw.h"
+#include "frame/draw/draw.h"
 #include "frame/scope.h"
 #include "gpu/gpu.h"
 #include "scene/sdf.h"

@@ -2,8 +2,8 @@
 // software device is very slow to instance something as small as a quad.
 #include "base/error.h"
 #include "base/memory.h"
-#include "frame/draw.h"
-#include "frame/material_inputs.h"
+#include "frame/draw/draw.h"
+#include "frame/draw/material_inputs.h"
 #include "frame/scope.h"
 #include "geometry/splat.h"
 #include "gpu/gpu.h"

@@ -1,6 +1,6 @@
 // Adds a glow around bright pixels: a tight and a wide Gaussian of their excess light, worked out on a smaller image.
 #include "base/memory.h"
-#include "frame/blur.h"
+#include "frame/filter/blur.h"
 #include "frame/kernel.h"
 #include "passes/passes.h"
 

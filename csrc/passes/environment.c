@@ -1,6 +1,6 @@
 // Prepares the light that comes from all around.
-#include "frame/ambient.h"
-#include "frame/radiance_map.h"
+#include "frame/light/ambient.h"
+#include "frame/light/radiance_map.h"
 #include "passes/passes.h"
 
 static gb_access access(const gb_frame *frame, GB_NO_DATA) {

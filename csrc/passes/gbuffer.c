@@ -1,5 +1,5 @@
 // Draws opaque surfaces into the G-buffer and the label buffers.
-#include "frame/targets.h"
+#include "frame/draw/targets.h"
 #include "passes/passes.h"
 
 static gb_access access(const gb_frame *frame, GB_NO_DATA) {

@@ -1,5 +1,5 @@
 // Lets transparent surfaces that ask for it write depth, normals and labels, once what is behind them has been shaded.
-#include "frame/targets.h"
+#include "frame/draw/targets.h"
 #include "passes/passes.h"
 
 static gb_access access(const gb_frame *frame, GB_NO_DATA) {

@@ -1,7 +1,7 @@
 // Lists, for each tile of the screen, the lights that reach it. Deferred lighting's lists are narrowed to the tile's
 // range of depths; those for forward shading hold at any depth.
 #include "frame/kernel.h"
-#include "frame/light_set.h"
+#include "frame/light/light_set.h"
 #include "passes/passes.h"
 
 enum { SMALLEST_TILE = 16, MAX_ENTRIES = 1 << 24 };

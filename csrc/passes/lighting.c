@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "frame/commands.h"
 #include "frame/kernel.h"
-#include "frame/shading.h"
+#include "frame/light/shading.h"
 #include "gpu/gpu.h"
 #include "passes/passes.h"
 

@@ -1,6 +1,6 @@
 // Uploads the lights: the unrolled ones as a block, and those of the rest that reach the picture as texels.
 #include "base/memory.h"
-#include "frame/light_set.h"
+#include "frame/light/light_set.h"
 #include "passes/passes.h"
 
 typedef struct {

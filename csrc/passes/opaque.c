@@ -1,6 +1,6 @@
 // Shades opaque surfaces forward: all of them in the forward pipeline, and those that ask for it in the deferred one.
-#include "frame/forward.h"
-#include "frame/targets.h"
+#include "frame/draw/forward.h"
+#include "frame/draw/targets.h"
 #include "passes/passes.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The built-in passes, in the order in which they run. Each is the file of its name.
 #pragma once
 
-#include "frame/outputs.h"
+#include "frame/output/outputs.h"
 #include "frame/plan.h"
 
 // clang-format off

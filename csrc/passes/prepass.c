@@ -1,5 +1,5 @@
 // Draws the opaque scene's depth first, so that each pixel is shaded once and each distance field marched once.
-#include "frame/targets.h"
+#include "frame/draw/targets.h"
 #include "geometry/draw_sdf.h"
 #include "passes/passes.h"
 

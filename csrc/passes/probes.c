@@ -1,7 +1,7 @@
 // Captures reflection probes, or finds them in the cache, and hands them to lib/indirect.glsl.
 #include "base/memory.h"
-#include "frame/probe_capture.h"
-#include "frame/radiance_map.h"
+#include "frame/light/probe_capture.h"
+#include "frame/light/radiance_map.h"
 #include "passes/passes.h"
 #include "scene/maxima.h"
 

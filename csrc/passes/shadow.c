@@ -1,6 +1,6 @@
 // Resolves the main light's shadow in screen space, from depth alone. The main light is the first with shadows.
 #include "frame/kernel.h"
-#include "frame/shadow_fit.h"
+#include "frame/light/shadow_fit.h"
 #include "passes/passes.h"
 
 static gb_access access(const gb_frame *frame, GB_NO_DATA) {

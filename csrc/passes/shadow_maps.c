@@ -1,8 +1,8 @@
 // Draws each shadowed light's depth maps, except those that would come out as they already are.
 #include "base/error.h"
 #include "base/memory.h"
-#include "frame/draw.h"
-#include "frame/shadow_fit.h"
+#include "frame/draw/draw.h"
+#include "frame/light/shadow_fit.h"
 #include "math/depth.h"
 #include "passes/passes.h"
 #include "scene/maxima.h"

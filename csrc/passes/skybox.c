@@ -1,6 +1,6 @@
 // Shows the environment wherever nothing opaque was drawn.
 #include "frame/kernel.h"
-#include "frame/radiance_map.h"
+#include "frame/light/radiance_map.h"
 #include "passes/passes.h"
 
 static gb_access access(const gb_frame *frame, GB_NO_DATA) {

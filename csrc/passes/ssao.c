@@ -1,6 +1,6 @@
 // Ambient occlusion, found on a lattice and spread back over the pixels.
 #include "frame/kernel.h"
-#include "frame/lattice.h"
+#include "frame/filter/lattice.h"
 #include "passes/passes.h"
 
 enum { CELLS = 360 };

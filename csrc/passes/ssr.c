@@ -1,8 +1,8 @@
 // Screen-space reflections. Smooth surfaces trace a ray from every pixel, and rough ones from a coarser lattice.
 #include "base/memory.h"
 #include "frame/kernel.h"
-#include "frame/lattice.h"
-#include "frame/shading.h"
+#include "frame/filter/lattice.h"
+#include "frame/light/shading.h"
 #include "passes/passes.h"
 
 enum { TOP_LEVEL = 6, ROUGH_CELLS = 200, ROUGH_RAYS = 2, ROUGH_SMOOTHINGS = 2 };

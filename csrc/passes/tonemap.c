@@ -1,6 +1,6 @@
 // Exposure, the tone curve and sRGB encoding.
 #include "frame/kernel.h"
-#include "frame/shading.h"
+#include "frame/light/shading.h"
 #include "passes/passes.h"
 
 static gb_access access(const gb_frame *frame, GB_NO_DATA) {

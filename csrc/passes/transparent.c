@@ -1,5 +1,5 @@
 // Blends transparent surfaces, back to front.
-#include "frame/forward.h"
+#include "frame/draw/forward.h"
 #include "passes/passes.h"
 #include "scene/mesh.h"
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "frame/blur.h"
+#include "frame/filter/blur.h"
 
 #include <string.h>
 

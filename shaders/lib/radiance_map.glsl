@@ -1,6 +1,6 @@
 // Light from all around, prefiltered for nine roughnesses from 0 to 1. Each level is an octahedral square whose outer
 // texels lie on its edges, so plain bilinear fetches leave no seams; a software device takes far longer over a cube map.
-// The blurred levels lie side by side, and the sharp one below them. frame/radiance_map.c repeats the sizes.
+// The blurred levels lie side by side, and the sharp one below them. frame/light/radiance_map.c repeats the sizes.
 #include "lib/common.glsl"
 
 const float GB_LAST_LEVEL = 8.0, GB_BLURRED_SIZE = 256.0, GB_SMALLEST_SIZE = 64.0;

@@ -1,0 +1,13 @@
+// What the passes that light or display surfaces have in common.
+#pragma once
+
+#include "frame/draw/draw.h"
+
+// Whether opaque surfaces take the main light's shadow from the `shadow` buffer instead of from its maps.
+bool gb_uses_screen_shadow(const gb_frame *frame);
+// The screen-space buffers that opaque surfaces are lit with.
+gb_buffers gb_screen_lighting(const gb_frame *frame);
+// The defines of lib/indirect.glsl and, for opaque surfaces, of those buffers.
+void gb_write_shading_defines(const gb_frame *frame, bool is_opaque, gb_text *defines);
+// The define of lib/tonemap.glsl.
+const char *gb_tonemap_define(const gb_frame *frame);

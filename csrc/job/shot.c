@@ -1,0 +1,73 @@
+#include "job/shot.h"
+
+#include "base/error.h"
+#include "job/antialias.h"
+#include "frame/planes.h"
+#include "gpu/gpu.h"
+
+void gb_between_frames(gb_renderer *renderer) {
+    gb_gpu_check("reading the outputs");
+    gb_gpu_end_render();
+    gb_cache_sweep(&renderer->cache);
+}
+
+static gb_frame frame_of(const gb_shot *shot) {
+    return (gb_frame){shot->renderer, &shot->job->snapshot, shot->settings, shot->host,
+                      .studio_pose = &shot->camera->optics.pose};
+}
+
+gb_buffers gb_averaged_buffer(const gb_shot *shot, size_t index) {
+    const gb_output *output = shot->requests->items[index].output;
+    bool is_blended = shot->settings->samples > 1 && output && output->stored.is_set;
+    return is_blended ? GB_BIT(output->stored.buffer) & (GB_BIT(GB_HDR) | GB_BIT(GB_COLOR)) : 0;
+}
+
+// Reads either the averaged requests or the others.
+static void deliver(const gb_shot *shot, gb_frame *frame, bool averages) {
+    gb_reader reader = {frame, &shot->job->motion, shot->camera};
+    const gb_request *requests = shot->requests->items;
+    for (size_t i = 0; i < shot->requests->count; i++)
+        if (requests[i].output) reader.data[requests[i].output - gb_outputs] = shot->destinations[i];
+    for (size_t i = 0; i < shot->requests->count; i++) {
+        if ((gb_averaged_buffer(shot, i) != 0) != averages) continue;
+        if (requests[i].output)
+            gb_read_output(&reader, requests[i].output->name);
+        else
+            gb_image_read(frame->images[requests[i].buffer], (gb_region){0}, GB_FLOAT32, 4, shot->destinations[i]);
+    }
+    gb_reader_free(&reader);
+}
+
+static void shoot_center(const gb_shot *shot, gb_buffers needs) {
+    gb_frame frame = frame_of(shot);
+    if (gb_frame_begin(&frame, &shot->optics) && gb_frame_run(&frame, needs)) deliver(shot, &frame, false);
+    gb_frame_end(&frame);
+}
+
+static void shoot_samples(const gb_shot *shot, gb_buffers buffers) {
+    gb_average average = gb_average_begin(shot->settings->samples, buffers, &shot->optics);
+    for (int i = 0; i < average.count && !gb_failed(); i++) {
+        if (i) gb_between_frames(shot->renderer);
+        gb_frame frame = frame_of(shot);
+        gb_optics shifted = gb_sample_optics(&average, &shot->optics, shot->pixel_span, i);
+        if (gb_frame_begin(&frame, &shifted) && gb_frame_run(&frame, GB_BIT(GB_HDR))) {
+            gb_average_add(&average, &frame, i);
+            if (i == average.count - 1) deliver(shot, &frame, true);
+        }
+        gb_frame_end(&frame);
+    }
+    gb_average_end(&average);
+}
+
+gb_frame_facts gb_shoot(const gb_shot *shot) {
+    gb_buffers central = 0, blended = 0;
+    for (size_t i = 0; i < shot->requests->count; i++) {
+        const gb_request *request = &shot->requests->items[i];
+        blended |= gb_averaged_buffer(shot, i);
+        if (!gb_averaged_buffer(shot, i)) central |= request->output ? request->output->needs : GB_BIT(request->buffer);
+    }
+    if (central || !blended) shoot_center(shot, central);
+    if (blended) shoot_samples(shot, blended);
+    gb_optics optics = gb_fit_planes(&shot->optics, &shot->job->snapshot, shot->settings);
+    return (gb_frame_facts){optics.near, optics.far, gb_depth_scale(&optics, shot->job->snapshot.bounds)};
+}

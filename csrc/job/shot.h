@@ -1,0 +1,23 @@
+// One pinhole picture, from its frames to the caller's memory.
+#pragma once
+
+#include "job/job.h"
+
+typedef struct {
+    gb_renderer *renderer;
+    const gb_job *job;
+    const gb_settings *settings; // the job's, but for the background
+    const gb_host *host;
+    const gb_camera *camera; // the caller's
+    gb_optics optics;        // its own, or a facet's
+    double pixel_span;       // how many pixels wide the area is that antialiasing averages
+    const gb_requests *requests;
+    void *const *destinations; // one for each request
+} gb_shot;
+
+// Runs on the renderer's thread. Afterwards nothing that it borrowed or streamed may be used.
+gb_frame_facts gb_shoot(const gb_shot *shot);
+// The buffer whose average over the samples a request is, as a set; empty if it comes from the centre frame.
+gb_buffers gb_averaged_buffer(const gb_shot *shot, size_t index);
+// Recycles what the frames so far borrowed or streamed, so that a render of many frames needs the memory of one.
+void gb_between_frames(gb_renderer *renderer);
