@@ -298,16 +298,11 @@ class Camera(Part):
         """(4, 4) view space to clip space, reversed-Z: depth 1 at the near plane and 0 at the far one, +Y up."""
         return _read_only(_core.projection(self))
 
-    @property
-    def _intrinsics(self) -> Array:
-        fx, fy, cx, cy, skew = (self._get(name) for name in ("fx", "fy", "cx", "cy", "skew"))
-        return np.array([[fx, skew, cx], [0, fy, cy], [0, 0, 1]])
-
     def to_opencv(self) -> tuple[Array, Array]:
         """Returns (K, world_to_camera), (3, 3) and (4, 4), with pixel centres at integers. See `distortion` too."""
         if self.model in ("orthographic", "equirectangular"):
             raise ValueError(f"OpenCV has no {self.model} camera; use camera.view and camera.project")
-        return self._intrinsics, _FLIP_Y_AND_Z[:, None] * self.view
+        return intrinsics_of(self), _FLIP_Y_AND_Z[:, None] * self.view
 
     def stereo(self, baseline: float) -> tuple["Self", "Self"]:
         """The (left, right) cameras of a rectified pair around this one, `baseline` scene units apart along its X."""
@@ -330,6 +325,34 @@ class Camera(Part):
 
     def __repr__(self) -> str:
         return self._describe("position", "width", "height", *["model"] * (self.model != "pinhole"))
+
+
+def intrinsics_of(camera: Camera) -> Array:
+    """K, for any model: focal lengths are pixels per unit if it is orthographic, and per radian in a panorama."""
+    fx, fy, cx, cy, skew = (camera._get(name) for name in ("fx", "fy", "cx", "cy", "skew"))
+    return np.array([[fx, skew, cx], [0, fy, cy], [0, 0, 1]])
+
+
+def camera_of(
+    model: Model,
+    pose: ArrayLike,
+    K: ArrayLike | None,
+    distortion: ArrayLike | None,
+    *,
+    width: int,
+    height: int,
+    near: float | None,
+    far: float | None,
+) -> Camera:
+    """A camera of any model, from what its properties and `intrinsics_of` give. A panorama needs no `K`."""
+    if model == "equirectangular":
+        lens = _all_around(width, height)
+    elif K is None:
+        raise ValueError(f"a {model} camera needs K")
+    else:
+        lens = _from_matrix(K, 0) | _from_coefficients(distortion, model == "fisheye")
+    lens["is_orthographic"] = model == "orthographic"
+    return Camera._make(_pose(pose, "pose"), lens, width, height, near, far)
 
 
 def _orbit(azimuth_degrees: float, elevation_degrees: float, up: ArrayLike) -> Array:

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import msgspec
 from PIL import Image
 
-from gbuffer.camera import Camera
+from gbuffer.camera import Camera, Model
 from gbuffer.errors import LoadError
 from gbuffer.storage.atomic import write_json
-from gbuffer.storage.camera_record import CameraRecord, Model, camera_from, record_of
+from gbuffer.storage.camera_record import CameraRecord, camera_from, record_of
 
 PIXEL_CENTER = 0.5
 # COLMAP's and nerfstudio's names, the one that we write first.

@@ -5,8 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from gbuffer.camera import Camera, _all_around, _from_coefficients, _pose
-from gbuffer.camera import Model as Model
+from gbuffer.camera import Camera, Model, camera_of, intrinsics_of
 
 
 class CameraRecord(msgspec.Struct):
@@ -29,7 +28,7 @@ def record_of(camera: Camera) -> CameraRecord:
         width=camera.width,
         height=camera.height,
         pose=camera.pose.tolist(),
-        K=None if camera.model == "equirectangular" else camera._intrinsics.tolist(),
+        K=None if camera.model == "equirectangular" else intrinsics_of(camera).tolist(),
         distortion=None if camera.distortion is None else camera.distortion.tolist(),
         near=camera.near,
         far="inf" if camera.far == math.inf else camera.far,
@@ -39,13 +38,5 @@ def record_of(camera: Camera) -> CameraRecord:
 def camera_from(record: CameraRecord) -> Camera:
     """The camera that `record` describes; ValueError if there is none."""
     far = math.inf if record.far == "inf" else record.far
-    if record.model == "equirectangular":
-        lens = _all_around(record.width, record.height)
-        return Camera._make(_pose(record.pose, "pose"), lens, record.width, record.height, record.near, far)
-    camera = Camera.from_pose(
-        record.pose, width=record.width, height=record.height, K=record.K, near=record.near, far=far
-    )
-    return camera._with(
-        is_orthographic=record.model == "orthographic",
-        **_from_coefficients(record.distortion, record.model == "fisheye"),
-    )
+    model, pose, K, distortion = record.model, record.pose, record.K, record.distortion
+    return camera_of(model, pose, K, distortion, width=record.width, height=record.height, near=record.near, far=far)
