@@ -3,14 +3,17 @@
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from gbuffer.camera import Camera
+from gbuffer.dataset.contents import digests_of
 from gbuffer.dataset.plan import Plan
 from gbuffer.errors import LoadError
 from gbuffer.screen_effects import SSAO, SSR, Bloom
@@ -54,19 +57,33 @@ def recipe_of(plan: Plan, cameras: Sequence[Camera]) -> dict[str, object]:
         "outputs": plan.outputs if isinstance(plan.outputs, str) else sorted(plan.outputs),
         "settings": {name: _summary(value) for name, value in plan.settings.items()},
         "format": plan.format,
+        "contents": digests_of(scene, plan.settings),
     }
+
+
+def _first_change(earlier: dict[str, Any], recipe: dict[str, Any]) -> str | None:
+    for key, value in recipe.items():
+        if key != "contents" and earlier.get(key) != value:
+            return f"{key} ({json.dumps(earlier.get(key))}, now {json.dumps(value)})"
+    digests = earlier.get("contents", recipe["contents"])
+    return next((name for name, digest in recipe["contents"].items() if digests.get(name) != digest), None)
 
 
 def _check_same_recipe(path: Path, recipe: dict[str, object]) -> None:
     try:
-        earlier = msgspec.json.decode(path.read_bytes(), type=dict[str, object])
-    except msgspec.DecodeError as error:
+        earlier = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, Any])
+        msgspec.convert(earlier.get("contents", {}), dict[str, str])
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise LoadError(f"{path} is damaged, so the run cannot be resumed: {error}") from error
-    if changed := [key for key in recipe if earlier.get(key) != recipe[key]]:
-        key = changed[0]
+    if change := _first_change(earlier, recipe):
         raise ValueError(
-            f"cannot resume {path.parent}: it was begun with other {key} ({json.dumps(earlier.get(key))}, "
-            f"now {json.dumps(recipe[key])}); choose another folder, or overwrite this one"
+            f"cannot resume {path.parent}: it was begun with other {change}; "
+            "choose another folder, or overwrite this one"
+        )
+    if "contents" not in earlier:
+        warnings.warn(
+            f"{path} records only the scene's bounds and counts, so its materials and lights are taken to be unchanged",
+            stacklevel=4,
         )
 
 

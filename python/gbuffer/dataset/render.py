@@ -3,7 +3,7 @@
 import hashlib
 import os
 import pickle
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, as_completed
 from contextlib import nullcontext
 from pathlib import Path
@@ -106,9 +106,11 @@ def render_dataset(
     if not cameras:
         raise ValueError("cameras is empty")
     check_format(format)
+    settings = {name: tuple(value) if isinstance(value, Iterator) else value for name, value in settings.items()}
     plan = Plan(scene, outputs if isinstance(outputs, str) else tuple(outputs), settings, format)
-    views, recipe, progress = _views(plan, cameras, folder), recipe_of(plan, cameras), progress or (lambda _: None)
+    views, progress = _views(plan, cameras, folder), progress or (lambda _: None)
     plan.check(views[0])
+    recipe = recipe_of(plan, cameras)
     check_folder(folder, recipe, resume=resume, overwrite=overwrite)
 
     with Renderer(device) if executor is None else nullcontext() as renderer:
