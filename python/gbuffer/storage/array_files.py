@@ -6,19 +6,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from isal import isal_zlib
 from PIL import Image
 
-Array = NDArray[Any]
+from gbuffer._convert import Array
+from gbuffer.storage.png import encode_png
 
 FORMATS = ("npz", "npy", "exr")
-# Higher levels of deflate take several times as long as the render, and save little.
-COMPRESSION_LEVEL = 1
 
 
 def _write_png(path: Path, array: Array) -> None:
-    pixels = array * np.uint8(255) if array.dtype == bool else array
-    Image.fromarray(pixels).save(path, "PNG", compress_level=COMPRESSION_LEVEL)
+    path.write_bytes(encode_png(array * np.uint8(255) if array.dtype == bool else array))
 
 
 def _read_png(path: Path, dtype: np.dtype[Any]) -> Array:
@@ -36,8 +34,10 @@ def _read_npy(path: Path, _: np.dtype[Any]) -> Array:
 
 
 def _write_npz(path: Path, array: Array) -> None:
-    archive = zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION_LEVEL)
+    archive = zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
     with archive, archive.open("array.npy", "w", force_zip64=True) as file:
+        # zlib takes several times as long as the render. zipfile has no public way to choose another deflater.
+        file._compressor = isal_zlib.compressobj(wbits=-15)  # type: ignore[attr-defined]
         np.save(file, array, allow_pickle=False)
 
 
