@@ -12,7 +12,7 @@ import pytest
 from distributed import Client
 
 import gbuffer as gb
-from gbuffer.dataset import worker
+from gbuffer.dataset import overlap, worker
 from gbuffer.transforms import read_transforms
 
 SPAWN = multiprocessing.get_context("spawn")
@@ -104,7 +104,7 @@ def test_a_killed_run_resumes_to_the_same_files(tmp_path, undisturbed):
     process.join()
     kept = {path: path.stat().st_ino for path in finished(tmp_path)}
     assert process.exitcode == -signal.SIGKILL
-    assert len(kept) == VIEWS // 2 - 1
+    assert VIEWS // 2 - 2 * overlap.SAVING_THREADS <= len(kept) < VIEWS // 2
     assert list(tmp_path.rglob("*.partial")) and not (tmp_path / "transforms.json").exists()
 
     counts = []
@@ -153,6 +153,15 @@ def test_a_workers_error_reaches_the_caller(tmp_path):
     with ThreadPoolExecutor(2) as executor, pytest.raises(gb.DeviceError):
         gb.render_dataset(*job(4), tmp_path, executor=executor, device="cuda:63")
     assert [path.name for path in tmp_path.iterdir()] == ["dataset.json"]
+
+
+def test_a_failed_save_stops_the_run_before_it_looks_complete(tmp_path):
+    def block_the_third_view(_):
+        (tmp_path / "00002").touch()
+
+    with pytest.raises(FileExistsError, match="00002"):
+        gb.render_dataset(*job(), tmp_path, progress=block_the_third_view)
+    assert len(finished(tmp_path)) <= 2 + overlap.SAVING_THREADS and not (tmp_path / "transforms.json").exists()
 
 
 def test_workers_take_the_gpus_in_turn(tmp_path, monkeypatch):

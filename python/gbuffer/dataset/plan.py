@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gbuffer.camera import Camera
+from gbuffer.frame import Frame
 from gbuffer.job import Job
 from gbuffer.renderer import Renderer
 from gbuffer.scene import Scene
@@ -36,8 +37,11 @@ class Plan:
         """Raise what rendering `view` would raise about the outputs and settings. It needs no device."""
         Job(self.scene, self.outputs, CoreSettings({**self.settings, **view.settings})).layout(view.camera)
 
-    def write(self, view: View, renderer: Renderer) -> None:
-        """Render and save one view, over whatever an unfinished attempt left in its folder."""
-        frame = renderer.render(self.scene, view.camera, outputs=self.outputs, **{**self.settings, **view.settings})
+    def render(self, view: View, renderer: Renderer) -> Frame:
+        """Draw one view."""
+        return renderer.render(self.scene, view.camera, outputs=self.outputs, **{**self.settings, **view.settings})
+
+    def save(self, view: View, frame: Frame) -> None:
+        """Save one view, over whatever an unfinished attempt left in its folder."""
         remove_partial_files(view.folder)
         save_frame(frame, view.folder, format=self.format, overwrite=True, sheet=False)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, as_completed
 from contextlib import nullcontext
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 from gbuffer.camera import Camera
 from gbuffer.dataset import worker
 from gbuffer.dataset.folder import TRANSFORMS_NAME, begin, check_folder, recipe_of, view_folder
+from gbuffer.dataset.overlap import Progress, no_progress, render_and_save
 from gbuffer.dataset.plan import Plan, View
 from gbuffer.device import Device
 from gbuffer.renderer import Renderer
@@ -24,8 +25,6 @@ from gbuffer.transforms import write_transforms
 # Tasks hold several views to spare the scheduler, but there are enough of them to keep many workers busy.
 MOST_VIEWS_PER_TASK, FEWEST_TASKS = 8, 256
 
-Progress = Callable[[int], object]
-
 
 def _views(plan: Plan, cameras: Sequence[Camera], folder: Path) -> list[View]:
     flows_to_next = "flow" in plan.outputs and plan.settings.get("flow_to") is None
@@ -34,12 +33,6 @@ def _views(plan: Plan, cameras: Sequence[Camera], folder: Path) -> list[View]:
         View(camera, view_folder(folder, index), {"flow_to": following[index]} if flows_to_next else {})
         for index, camera in enumerate(cameras)
     ]
-
-
-def _write_here(renderer: Renderer, plan: Plan, views: Sequence[View], progress: Progress) -> None:
-    for view in views:
-        plan.write(view, renderer)
-        progress(1)
 
 
 def _as_executor(pool: Any) -> Executor:
@@ -108,7 +101,7 @@ def render_dataset(
     check_format(format)
     settings = {name: tuple(value) if isinstance(value, Iterator) else value for name, value in settings.items()}
     plan = Plan(scene, outputs if isinstance(outputs, str) else tuple(outputs), settings, format)
-    views, progress = _views(plan, cameras, folder), progress or (lambda _: None)
+    views, progress = _views(plan, cameras, folder), progress or no_progress
     plan.check(views[0])
     recipe = recipe_of(plan, cameras)
     check_folder(folder, recipe, resume=resume, overwrite=overwrite)
@@ -118,7 +111,7 @@ def render_dataset(
         unfinished = [view for view in views if not is_saved(view.folder)]
         progress(len(views) - len(unfinished))
         if renderer:
-            _write_here(renderer, plan, unfinished, progress)
+            render_and_save(plan, unfinished, renderer, progress)
         elif unfinished:
             _write_on(_as_executor(executor), plan, unfinished, device, progress)
     _write_index(folder, views)

@@ -10,6 +10,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+from gbuffer.dataset.overlap import render_and_save
 from gbuffer.dataset.plan import Plan, View
 from gbuffer.device import Device, devices
 from gbuffer.renderer import Renderer
@@ -63,7 +64,5 @@ def write_views(plan_file: Path, digest: str, device: str | Device, pickled_view
     views: list[View] = pickle.loads(pickled_views)
     with _loading:
         plan = _load_plan(plan_file, digest)
-    for view in views:
-        if not is_saved(view.folder):
-            plan.write(view, _renderer(device))
+    render_and_save(plan, (view for view in views if not is_saved(view.folder)), _renderer(device))
     return len(views)
