@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from gbuffer import display
+from gbuffer._convert import Array
 from gbuffer.errors import LoadError
 from gbuffer.frame import Frame
-from gbuffer.storage.array_files import CODECS, Array, check_format, suffix_for
+from gbuffer.storage.array_files import CODECS, check_format, suffix_for
 from gbuffer.storage.atomic import replacing
 from gbuffer.storage.camera_record import camera_from, record_of
 from gbuffer.storage.manifest import MANIFEST_NAME, VERSION, BufferRecord, Manifest, read_manifest, write_manifest
