@@ -1,8 +1,10 @@
 #include "math/depth.h"
 
 #include "base/memory.h"
+#include "math/lanes.h"
 
 #include <float.h>
+#include <string.h>
 
 GB_INLINE bool is_filled(float depth) {
     return (depth != 0) & (fabsf(depth) <= FLT_MAX);
@@ -30,38 +32,66 @@ GB_VECTORISED void gb_distance_from_depth(const gb_optics *optics, const float *
     }
 }
 
-// One coordinate along an image row: position = start + offset × start_step + depth × (ray + offset × ray_step).
+// Eight pixels' positions are three vectors, whose lanes take turns at x, y and z.
 typedef struct {
-    float start, start_step, ray, ray_step;
-} row_axis;
+    gb_lanes parts[3];
+} eight_points;
 
-GB_INLINE row_axis axis_of(bool is_orthographic, double eye, double ray, double across, double forward) {
-    if (is_orthographic) return (row_axis){(float)(eye + ray), (float)across, (float)forward, 0};
-    return (row_axis){(float)eye, 0, (float)ray, (float)across};
+GB_INLINE eight_points repeated(gb_vec3 point) {
+    float x = (float)point.x, y = (float)point.y, z = (float)point.z;
+    return (eight_points){{{x, y, z, x, y, z, x, y}, {z, x, y, z, x, y, z, x}, {y, z, x, y, z, x, y, z}}};
 }
 
-GB_INLINE float coordinate(row_axis axis, float offset, float depth) {
-    return axis.start + (offset * axis.start_step + depth * (axis.ray + offset * axis.ray_step));
+// Each pixel's depth under its three coordinates; NaN if it is empty.
+GB_INLINE eight_points spread(const float *depth) {
+    gb_lanes d = *(const gb_lanes *)depth;
+    d = (gb_lanes)((gb_lane_bits)d | (d == 0) | (d * 0 != 0)); // all bits set are a NaN
+    return (eight_points){{{d[0], d[0], d[0], d[1], d[1], d[1], d[2], d[2]},
+                           {d[2], d[3], d[3], d[3], d[4], d[4], d[4], d[5]},
+                           {d[5], d[5], d[6], d[6], d[6], d[7], d[7], d[7]}}};
 }
 
-GB_VECTORISED void gb_positions_from_depth(const gb_optics *optics, const float *restrict depth,
-                                           float *restrict positions) {
-    gb_rays rays = gb_optics_rays(optics);
-    gb_vec3 eye = gb_eye(optics);
-    int width = optics->width, middle = width / 2; // offsets from the middle keep the rounding small
-    for (int row = 0; row < optics->height; row++, depth += width, positions += 3 * (size_t)width) {
-        gb_vec3 ray = gb_add(rays.first, gb_add(gb_scale(rays.across, middle), gb_scale(rays.down, row)));
-        row_axis x = axis_of(optics->is_orthographic, eye.x, ray.x, rays.across.x, rays.forward.x);
-        row_axis y = axis_of(optics->is_orthographic, eye.y, ray.y, rays.across.y, rays.forward.y);
-        row_axis z = axis_of(optics->is_orthographic, eye.z, ray.z, rays.across.z, rays.forward.z);
-        float *position = positions;
-        for (int column = 0; column < width; column++, position += 3) {
-            float offset = (float)(column - middle), along = is_filled(depth[column]) ? depth[column] : NAN;
-            position[0] = coordinate(x, offset, along);
-            position[1] = coordinate(y, offset, along);
-            position[2] = coordinate(z, offset, along);
-        }
+// Along an image row, a pixel's ray is middle + offset × across. Offsets from the middle keep the rounding small.
+typedef struct {
+    eight_points eye, forward, middle, across, offsets;
+} row_rays;
+
+GB_INLINE void place_eight(row_rays *row, const float *depth, float *positions, bool is_orthographic) {
+    eight_points along = spread(depth);
+    for (int i = 0; i < 3; i++) {
+        gb_lanes aside = row->offsets.parts[i] * row->across.parts[i];
+        ((gb_lanes *)positions)[i] = is_orthographic
+                                         ? row->middle.parts[i] + (aside + along.parts[i] * row->forward.parts[i])
+                                         : row->eye.parts[i] + along.parts[i] * (row->middle.parts[i] + aside);
+        row->offsets.parts[i] += (float)GB_LANES;
     }
+}
+
+GB_INLINE void place_rows(const gb_optics *optics, const float *depth, float *positions, bool is_orthographic) {
+    static const eight_points columns = {
+        {{0, 0, 0, 1, 1, 1, 2, 2}, {2, 3, 3, 3, 4, 4, 4, 5}, {5, 5, 6, 6, 6, 7, 7, 7}}};
+    gb_rays rays = gb_optics_rays(optics);
+    size_t width = (size_t)optics->width, rest = width % GB_LANES, middle = width / 2;
+    row_rays row = {repeated(gb_eye(optics)), repeated(rays.forward), .across = repeated(rays.across)};
+    for (int y = 0; y < optics->height; y++, depth += width, positions += 3 * width) {
+        gb_vec3 ray = gb_add(rays.first, gb_add(gb_scale(rays.across, (double)middle), gb_scale(rays.down, y)));
+        row.middle = repeated(is_orthographic ? gb_add(gb_eye(optics), ray) : ray);
+        for (int i = 0; i < 3; i++) row.offsets.parts[i] = columns.parts[i] - (float)middle;
+        for (size_t x = 0; x < width - rest; x += GB_LANES)
+            place_eight(&row, depth + x, positions + 3 * x, is_orthographic);
+        if (!rest) continue;
+        float last_depths[GB_LANES] = {0}, last_positions[3 * GB_LANES];
+        memcpy(last_depths, depth + width - rest, rest * sizeof *depth);
+        place_eight(&row, last_depths, last_positions, is_orthographic);
+        memcpy(positions + 3 * (width - rest), last_positions, 3 * rest * sizeof *positions);
+    }
+}
+
+GB_VECTORISED void gb_positions_from_depth(const gb_optics *optics, const float *depth, float *positions) {
+    if (optics->is_orthographic)
+        place_rows(optics, depth, positions, true);
+    else
+        place_rows(optics, depth, positions, false);
 }
 
 enum { SPAN = 256, APRON = 2 };

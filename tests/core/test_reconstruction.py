@@ -1,5 +1,7 @@
 """The functions on depth arrays, against NumPy."""
 
+import functools
+
 import numpy as np
 import pytest
 
@@ -82,3 +84,13 @@ def test_depth_normals_output_decodes(boxes):
 def test_the_far_plane_does_not_wrap_to_zero():
     packed = gb.encode_depth_normals([[10.0]], [[(0, 0, 1)]], 10)
     assert gb.decode_depth_normals(packed, 10)[0] == pytest.approx(10, rel=1e-4)
+
+
+@pytest.mark.parametrize("width", [1, 7, 8, 21])
+@pytest.mark.parametrize("make", [gb.Camera.look_at, functools.partial(gb.Camera.orthographic, view_height=2)])
+def test_unproject_fills_rows_of_any_length_and_skips_every_kind_of_empty(make, width):
+    camera = make((1, 2, 3), (0, 0.5, 0), width=width, height=12)
+    depth = np.random.default_rng(0).choice([0, -0.0, np.nan, np.inf, -np.inf, 1.5, 2, 7, 30], (12, width))
+    points, filled = gb.unproject(depth, camera), np.isfinite(depth) & (depth != 0)
+    expected = np.column_stack([np.argwhere(filled)[:, ::-1], depth[filled]])
+    assert np.isnan(points[~filled]).all() and np.allclose(camera.project(points[filled]), expected, atol=1e-4)
