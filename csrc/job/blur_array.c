@@ -2,7 +2,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/filter/blur.h"
+#include "frame/filter/blur_host.h"
 #include "frame/renderer.h"
+#include "gpu/gpu.h"
 #include "scene/maxima.h"
 
 #include <float.h>
@@ -57,6 +59,10 @@ static gb_format format_for(gb_dtype dtype, int channels) {
 static void run(void *argument) {
     const request *asked = argument;
     const gb_array *image = asked->image;
+    if (gb_gpu_is_software() && asked->method != GB_BLUR_KAWASE) {
+        gb_blur_on_host(image, gb_plan_blur(asked->sigma, asked->method), asked->result);
+        return;
+    }
     gb_image_desc desc = {format_for(image->dtype, asked->channels), (int)image->shape[1], (int)image->shape[0]};
     gb_image *source = gb_image_borrow(desc), *blurred = gb_image_borrow(desc);
     gb_image_write(source, image->dtype, asked->channels, image->data);

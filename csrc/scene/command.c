@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "frame/filter/blur.h"
+#include "frame/filter/blur_plan.h"
 
 #include <string.h>
 

@@ -39,10 +39,26 @@ def test_gaussian_matches_scipy(sigma, rendered):
         assert np.abs(gb.blur(picture, sigma) - scipy_blur(picture, sigma)).max() < 2.55
 
 
+def blurred_in_a_frame(image, sigma, method="gaussian"):
+    """Always on the device, where `gb.blur` may stay on the host."""
+    commands = gb.CommandBuffer("after_effects")
+    commands.blur("hdr", "soft", sigma, method)
+    camera = gb.Camera.look_at((0, 0, 1), (0, 0, 0), width=image.shape[1], height=image.shape[0])
+    return gb.render(gb.Scene(), camera, "soft", background=image, commands=commands).soft[..., :3]
+
+
 @pytest.mark.parametrize("sigma", [0.5, 2.3])
 def test_large_images_match_too(sigma):
-    image = hard_picture(517, 531)
-    assert np.abs(gb.blur(image, sigma) - scipy_blur(image, sigma)).max() < 0.01
+    image = hard_picture(517, 531)[..., :3]
+    for result in (gb.blur(image, sigma), blurred_in_a_frame(image, sigma)):
+        assert np.abs(result - scipy_blur(image, sigma)).max() < 0.01
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_arrays_and_frames_are_blurred_alike(method):
+    for image in (hard_picture()[..., 1:], hard_picture(2, 5)[..., :3]):
+        for sigma in (0, 0.07, *SIGMAS):
+            assert np.abs(gb.blur(image, sigma, method) - blurred_in_a_frame(image, sigma, method)).max() < 1e-4
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
@@ -53,6 +69,8 @@ def test_every_layout_keeps_its_shape_and_type(dtype, channels):
         result = gb.blur(image, sigma)
         assert (result.shape, result.dtype) == (image.shape, dtype)
         assert np.abs(result - scipy_blur(image, sigma)).max() < 2.55
+    whole = gb.blur(hard_picture() * 255, 3, "kawase")  # the one method that every device runs itself
+    assert np.abs(gb.blur(image, 3, "kawase") - whole[..., channels]).max() < 1.5
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 9), (7, 1), (2, 3), (5, 4)])

@@ -1,30 +1,18 @@
-// Every blur is a pyramid: halve while the wanted variance is large, finish at the top, and double on the way back.
-// Variances add, so each level asks the next for whatever its own two steps leave.
 #include "frame/filter/blur.h"
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "frame/kernel.h"
 #include "gpu/gpu.h"
 
-#include <math.h>
 #include <stdio.h>
 
-enum { MAX_RADIUS = 16, MAX_TAPS = MAX_RADIUS + 1, MAX_RUN_RADIUS = 8 };
+enum { MAX_TAPS = GB_MAX_BLUR_RADIUS + 1, MAX_RUN_RADIUS = 8 };
 enum { RUN = 8 }; // as in blur_runs.comp
-// Far beyond any image's size, where a larger sigma changes nothing that can be seen.
-static const double MAX_SIGMA = 1e7;
 
 typedef struct {
     int count;
     float taps[MAX_TAPS][3]; // x and y in the source's pixels, and weight
 } tap_set;
-
-// A symmetric filter along one axis, from its centre outwards.
-typedef struct {
-    int radius;
-    float weights[MAX_RADIUS + 2];
-} profile;
 
 static const tap_set ONE_TAP = {1, {{0, 0, 1}}};
 // (1, 3, 3, 1) / 8 along both axes. A plain 2×2 mean would let fine stripes alias.
@@ -41,38 +29,6 @@ static const tap_set KAWASE_UP = {8,
                                    {.25F, -.25F, 1.F / 6},
                                    {-.25F, .25F, 1.F / 6},
                                    {.25F, .25F, 1.F / 6}}};
-
-static profile gaussian_profile(double variance) {
-    profile result = {(int)ceil(3 * sqrt(variance))};
-    double sum = -1;
-    for (int i = 0; i <= result.radius; i++) sum += 2 * exp(-i * i / (2 * variance));
-    for (int i = 0; i <= result.radius; i++) result.weights[i] = (float)(exp(-i * i / (2 * variance)) / sum);
-    return result;
-}
-
-// The widest whole box that stays within the variance, and a lighter pixel at each end for the rest.
-static profile box_profile(double variance) {
-    int whole = (int)((sqrt(12 * variance + 1) - 1) / 2), end = whole + 1;
-    double width = 2 * whole + 1;
-    double end_weight = width * (variance - whole * end / 3.0) / (2 * (end * end - variance));
-    profile result = {end};
-    for (int i = 0; i <= end; i++) result.weights[i] = (float)((i < end ? 1 : end_weight) / (width + 2 * end_weight));
-    return result;
-}
-
-typedef struct {
-    const tap_set *down, *up;
-    double round_trip;            // the variance that going down and up again adds, in the finer level's pixels
-    profile (*separable)(double); // what finishes at the top; without it, the last two levels are blended
-    double least_top_variance;    // what must be left for it, if the pyramid is not to show
-} recipe;
-
-static const recipe recipes[] = {
-    [GB_BLUR_GAUSSIAN] = {&BINOMIAL_DOWN, &ONE_TAP, 1.5, gaussian_profile, 1.4},
-    [GB_BLUR_BOX] = {&BINOMIAL_DOWN, &ONE_TAP, 1.5, box_profile, 16},
-    [GB_BLUR_MIP] = {&BINOMIAL_DOWN, &ONE_TAP, 1.5},
-    [GB_BLUR_KAWASE] = {&KAWASE_DOWN, &KAWASE_UP, 5.0 / 3},
-};
 
 typedef struct {
     const tap_set *taps;
@@ -105,7 +61,7 @@ static void add_tap(tap_set *set, int axis, float offset, float weight) {
 }
 
 // One bilinear tap between two pixels stands for both.
-static tap_set merge_pairs(const profile *filter, int axis) {
+static tap_set merge_pairs(const gb_blur_profile *filter, int axis) {
     tap_set set = {0};
     add_tap(&set, axis, 0, filter->weights[0]);
     for (int i = 1; i <= filter->radius; i += 2) {
@@ -118,7 +74,7 @@ static tap_set merge_pairs(const profile *filter, int axis) {
     return set;
 }
 
-static void filter_in_runs(gb_image *destination, const gb_image *source, const profile *filter, int axis) {
+static void filter_in_runs(gb_image *destination, const gb_image *source, const gb_blur_profile *filter, int axis) {
     if (gb_failed()) return;
     char radius[64];
     (void)snprintf(radius, sizeof radius, "#define GB_RADIUS %d", filter->radius);
@@ -136,7 +92,7 @@ static void filter_in_runs(gb_image *destination, const gb_image *source, const 
 }
 
 // Runs compile more slowly than taps, which only a large image repays.
-static void filter_axis(gb_image *destination, const gb_image *source, const profile *filter, int axis) {
+static void filter_axis(gb_image *destination, const gb_image *source, const gb_blur_profile *filter, int axis) {
     enum { LARGE_PIXELS = 1 << 18 };
     if (gb_failed()) return;
     if (gb_gpu_is_software() && filter->radius <= MAX_RUN_RADIUS &&
@@ -152,38 +108,31 @@ static gb_image *borrow(int width, int height) {
     return gb_image_borrow((gb_image_desc){GB_RGBA32F, width, height});
 }
 
-static void filter_both_axes(gb_image *destination, const gb_image *source, profile filter) {
+static void filter_both_axes(gb_image *destination, const gb_image *source, const gb_blur_profile *filter) {
     gb_image *between = borrow(source->desc.width, source->desc.height);
-    filter_axis(between, source, &filter, 0);
-    filter_axis(destination, between, &filter, 1);
+    filter_axis(between, source, filter, 0);
+    filter_axis(destination, between, filter, 1);
     gb_image_return(between);
 }
 
-// A halved image has a margin: its outermost pixels see only the source's edge, so repeating them is still exact.
-static gb_image *halve(const gb_image *source, const tap_set *taps) {
-    gb_image *half = borrow((source->desc.width + 1) / 2 + 2, (source->desc.height + 1) / 2 + 2);
-    resample(half, source, (resampling){taps, .scale = 2, .shift = -1.5});
-    return half;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): one call for each level
-static void blur_level(gb_image *destination, const gb_image *source, double variance, const recipe *method) {
-    double left = (variance - method->round_trip) / 4;
-    if (method->separable && left < method->least_top_variance) {
-        filter_both_axes(destination, source, method->separable(variance));
+static void blur_level(gb_image *destination, const gb_image *source, gb_blur_plan plan, bool is_kawase) {
+    if (plan.halvings == 0) {
+        filter_both_axes(destination, source, &plan.top);
         return;
     }
-    gb_image *half = halve(source, method->down);
+    gb_image *half = borrow(gb_halved_side(source->desc.width), gb_halved_side(source->desc.height));
     if (!half) return;
-    resampling doubling = {method->up, .scale = 0.5, .shift = 0.75};
-    if (left > 0) {
+    resample(half, source, (resampling){is_kawase ? &KAWASE_DOWN : &BINOMIAL_DOWN, .scale = 2, .shift = -1.5});
+    resampling doubling = {is_kawase ? &KAWASE_UP : &ONE_TAP, .scale = 0.5, .shift = 0.75};
+    if (--plan.halvings > 0 || plan.top.radius) {
         gb_image *blurred = borrow(half->desc.width, half->desc.height);
-        blur_level(blurred, half, left, method);
+        blur_level(blurred, half, plan, is_kawase);
         gb_image_return(half);
         half = blurred;
     } else {
         doubling.sharper = source;
-        doubling.share = variance / method->round_trip;
+        doubling.share = 1 - plan.sharp_share;
     }
     resample(destination, half, doubling);
     gb_image_return(half);
@@ -191,8 +140,9 @@ static void blur_level(gb_image *destination, const gb_image *source, double var
 
 void gb_blur_into(gb_image *destination, const gb_image *source, double sigma, gb_blur_method method) {
     if (gb_failed()) return;
-    if (sigma > 1e-3)
-        blur_level(destination, source, pow(GB_MIN(sigma, MAX_SIGMA), 2), &recipes[method]);
+    gb_blur_plan plan = gb_plan_blur(sigma, method);
+    if (plan.halvings || plan.top.radius)
+        blur_level(destination, source, plan, method == GB_BLUR_KAWASE);
     else
         resample(destination, source, (resampling){&ONE_TAP, .scale = 1, .nearest = true});
 }
