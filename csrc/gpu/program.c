@@ -58,9 +58,18 @@ static bool add_stage(GLuint program, const gb_program_desc *desc, gb_shader_sta
     return assembly.origin_count;
 }
 
+// An attached shader stays in memory, with its source and all that the compiler made of it.
+static void release_shaders(GLuint program) {
+    GLuint shaders[GB_STAGE_COUNT];
+    GLsizei count = 0;
+    glGetAttachedShaders(program, GB_STAGE_COUNT, &count, shaders);
+    for (GLsizei i = 0; i < count; i++) glDetachShader(program, shaders[i]);
+}
+
 static void link_program(GLuint program) {
     GLint linked = 0;
     glLinkProgram(program);
+    release_shaders(program);
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked) return;
     char log[LOG_BYTES] = "";
