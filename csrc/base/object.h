@@ -20,15 +20,15 @@ typedef enum {
 typedef struct {
     const char *name;
     size_t offset;
-    gb_field_type type;
     // Such as "3", "4,4" or "N,3|4": a letter is any length. Alternatives are separated by ";". NULL is a scalar.
     const char *shape;
     const char *const *choices; // ends with NULL
     double initial[16];
     double min, max; // both zero: any finite value
-    bool optional;   // takes None
+    gb_field_type type;
     gb_dtype dtype;  // what an array is stored as...
     unsigned keeps;  // ...unless its own dtype's bit is set here
+    bool optional;   // takes None
     bool allows_nan; // an array may hold values that are not finite
 } gb_field;
 

@@ -6,7 +6,6 @@
 #include "frame/kernel.h"
 #include "frame/named_textures.h"
 #include "frame/scope.h"
-#include "gpu/channel_mask.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -28,8 +27,9 @@ static void fill(gb_frame *frame, const gb_order *order, const gb_canvas *canvas
                  const gb_scope *scope) {
     gb_use_program(frame, program, scope);
     gb_bind_block(GB_BLOCK_VIEW, canvas->view.block);
-    gb_set_draw_state(&order->state);
-    gb_keep_channels(canvas->kept_channels);
+    gb_draw_state state = order->state;
+    state.kept_channels = canvas->kept_channels;
+    gb_set_draw_state(&state);
     gb_draw(&(gb_draw_call){.count = 3});
 }
 

@@ -80,8 +80,8 @@ static void draw_with_shader(gb_frame *frame, const gb_order *order, const gb_it
                          {shader->vertex ? "#define GB_OWN_VERTICES" : "#define GB_HAS_HIT", canvas.defines.chars},
                          .state = order->state,
                          .has_own_stencil = true,
-                         .kept_channels = canvas.kept_channels,
                          .user_stages = &stages};
+    pass.state.kept_channels = canvas.kept_channels;
     gb_draw_items(frame, &pass, &item, 1);
     gb_close_canvas(frame, order, &canvas);
     free((void *)stages.vertex[0].text);

@@ -122,8 +122,14 @@ static void set_blend(gb_blend blend) {
     glBlendFuncSeparate(factors[blend][0], factors[blend][1], factors[blend][2], factors[blend][3]);
 }
 
+static void keep_channels(uint32_t channels) {
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    for (GLuint target = 0; channels; target++, channels >>= 4)
+        glColorMaski(target, !(channels & 1), !(channels & 2), !(channels & 4), !(channels & 8));
+}
+
 void gb_set_draw_state(const gb_draw_state *state) {
-    // The struct has no padding, and equal values with different bits only cost a needless update.
+    // Equal states whose bytes differ, as in their padding, only cost a needless update.
     if (gb_gpu.draw_state_is_known && !memcmp(state, &gb_gpu.draw_state, sizeof *state)) return; // NOLINT
     gb_gpu.draw_state = *state;
     gb_gpu.draw_state_is_known = true;
@@ -138,7 +144,7 @@ void gb_set_draw_state(const gb_draw_state *state) {
     toggle(GL_STENCIL_TEST, state->stencil_write_mask || state->stencil_test != GB_ALWAYS);
     glStencilFunc(comparison(state->stencil_test), state->stencil_reference, (GLuint)state->stencil_read_mask);
     glStencilMask((GLuint)state->stencil_write_mask);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, !state->keep_alpha);
+    keep_channels(state->kept_channels);
     set_blend(state->blend);
 }
 

@@ -4,6 +4,8 @@
 #include "gpu/buffer.h"
 #include "gpu/image.h"
 
+#include <stdint.h>
+
 enum { GB_MAX_TARGETS = 8 };
 
 typedef struct {
@@ -34,11 +36,11 @@ typedef struct {
     gb_blend blend;
     gb_compare stencil_test; // of the reference against the stored value, both under `stencil_read_mask`
     int stencil_reference, stencil_read_mask, stencil_write_mask;
-    float slope_bias; // pushes depth away by this many pixels' worth of its slope
+    float slope_bias;       // pushes depth away by this many pixels' worth of its slope
+    uint32_t kept_channels; // these are not written: four bits for each target, red lowest
     bool depth_write;
     bool depth_clamp; // keeps what is in front of the near plane
     bool mirrored;    // front faces are clockwise
-    bool keep_alpha;  // leaves the targets' fourth channel alone
 } gb_draw_state;
 
 // The vertex shaders repeat these locations. Those from GB_ATTRIBUTE_COUNT on are a gb_instance's.

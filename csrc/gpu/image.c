@@ -32,8 +32,8 @@ static const struct {
     [GB_DEPTH32F_STENCIL8] = {GL_DEPTH32F_STENCIL8, 1, 8, GB_FLOAT32, DEPTH},
 };
 
-static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_ARRAY,
-                                 GL_TEXTURE_3D, GL_TEXTURE_BUFFER};
+static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D,
+                                 GL_TEXTURE_BUFFER};
 
 int gb_format_channels(gb_format format) {
     return formats[format].channels;

@@ -20,11 +20,11 @@ typedef enum {
 } gb_format;
 
 // GB_TEXELS is a buffer texture: a long row, read with texelFetch.
-typedef enum { GB_2D, GB_2D_ARRAY, GB_CUBE, GB_CUBE_ARRAY, GB_3D, GB_TEXELS } gb_image_type;
+typedef enum { GB_2D, GB_2D_ARRAY, GB_CUBE, GB_3D, GB_TEXELS } gb_image_type;
 
 enum { GB_ALL_LEVELS = -1 };
 
-// A height, depth or number of levels left at 0 is 1. `depth` counts layers, and six for each cube.
+// A height, depth or number of levels left at 0 is 1. `depth` counts layers, and is six for a cube.
 typedef struct {
     gb_format format;
     int width, height, depth, levels;

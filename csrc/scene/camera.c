@@ -73,9 +73,9 @@ static const gb_field fields[] = {
     {OPTICS(near, NUMBERS), .optional = true, .initial = {NAN}},
     {OPTICS(far, NUMBERS), .optional = true, .initial = {NAN}, .min = -GB_HUGE, .max = INFINITY},
     {OPTICS(is_orthographic, FLAG)},
-    {"lens", offsetof(gb_camera, lens.model), GB_FIELD_CHOICE,
+    {"lens", offsetof(gb_camera, lens.model), .type = GB_FIELD_CHOICE,
      GB_CHOICES("none", "distorted", "fisheye", "equirectangular")},
-    {"distortion", offsetof(gb_camera, lens.coefficients), GB_FIELD_NUMBERS, .shape = "8"},
+    {"distortion", offsetof(gb_camera, lens.coefficients), .type = GB_FIELD_NUMBERS, .shape = "8"},
 };
 
 const gb_class gb_camera_class = {"camera", sizeof(gb_camera), GB_FIELDS(fields), .settle = settle};

@@ -92,8 +92,8 @@ static bool settle_command(gb_object *object) {
 
 static const gb_field command_fields[] = {
     {GB_FIELD(gb_command, operation, CHOICE), GB_CHOICES("draw", "blit", "blur", "edit")},
-    {"sources", offsetof(gb_command, source_text), GB_FIELD_TEXT, .optional = true},
-    {"targets", offsetof(gb_command, target_text), GB_FIELD_TEXT, .optional = true},
+    {"sources", offsetof(gb_command, source_text), .type = GB_FIELD_TEXT, .optional = true},
+    {"targets", offsetof(gb_command, target_text), .type = GB_FIELD_TEXT, .optional = true},
     {GB_FIELD(gb_command, node, OBJECT), GB_CHOICES("node"), .optional = true},
     {GB_FIELD(gb_command, shader, OBJECT), GB_CHOICES("shader"), .optional = true},
     {GB_FIELD(gb_command, id, INTEGER), AUTOMATIC, .min = 1, .max = INT32_MAX},

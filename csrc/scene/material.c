@@ -19,11 +19,11 @@ static bool settle(gb_object *object) {
     return true;
 }
 
-#define TEXTURE_FIELD(field, SUFFIX, is_color)                                                          \
-    {#field, offsetof(gb_material, textures[GB_SLOT_##SUFFIX]), GB_FIELD_OBJECT, GB_CHOICES("texture"), \
+#define TEXTURE_FIELD(field, SUFFIX, is_color)                                                                  \
+    {#field, offsetof(gb_material, textures[GB_SLOT_##SUFFIX]), .type = GB_FIELD_OBJECT, GB_CHOICES("texture"), \
      .optional = true},
 #define HOOK_FIELD(field, HOOK) \
-    { #field, offsetof(gb_material, hooks[GB_HOOK_##HOOK]), GB_FIELD_TEXT, .optional = true }
+    { #field, offsetof(gb_material, hooks[GB_HOOK_##HOOK]), .type = GB_FIELD_TEXT, .optional = true }
 
 static const gb_field fields[] = {
     {GB_FIELD(gb_material, color, NUMBERS), .shape = "3", .initial = {0.8, 0.8, 0.8}, .max = 1},

@@ -5,7 +5,6 @@
 #include "frame/draw/material_inputs.h"
 #include "frame/scope.h"
 #include "frame/draw/variant.h"
-#include "gpu/channel_mask.h"
 
 #include <string.h>
 
@@ -139,7 +138,6 @@ void gb_draw_items(gb_frame *frame, const gb_draw_pass *pass, const gb_item *con
         while (first + run.count < count && joins_run(&run, &now.variant, items[first + run.count])) run.count++;
         run.call = (gb_draw_call){.instances = instances, .first_instance = first, .instance_count = run.count};
         gb_set_draw_state(&run.state);
-        gb_keep_channels(pass->kept_channels);
         now.variant.kind->draw(&run);
         first += run.count;
     }

@@ -21,7 +21,6 @@ typedef struct {
     gb_draw_state state;               // culling and the stencil's value come from each item
     bool after_prepass;                // the depth of these items is already there
     bool has_own_stencil;              // the items do not choose the stencil's value
-    uint32_t kept_channels;            // see gpu/channel_mask.h
     const gb_user_stages *user_stages; // may be NULL
 } gb_draw_pass;
 

@@ -63,7 +63,6 @@ static void draw_additive(gb_frame *frame, gb_draw_pass pass, const gb_item *ite
     gb_text defines = {0};
     gb_text_format(&defines, "#define GB_ADDS_LIGHT\n");
     pass.state.blend = GB_BLEND_ADD;
-    pass.state.keep_alpha = true;
     if (pass.state.depth_write && pass.state.depth_test != GB_ALWAYS) pass.state.depth_test = GB_GREATER_EQUAL;
     pass.state.depth_write = false;
     draw_with(frame, pass, item, tier, &defines);
