@@ -10,7 +10,8 @@ _Thread_local gb_gpu_state gb_gpu;
 
 bool gb_gpu_open(int index, gb_device *device) {
     if (!gb_context_open(&gb_gpu.context, index, device)) return false;
-    if (gb_audit_is_on()) gb_audit_listen();
+    gb_gpu.is_audited = gb_audit_is_on();
+    if (gb_gpu.is_audited) gb_audit_listen();
     gb_gpu.is_open = true;
     gb_gpu.is_software = device->is_software;
     gb_gpu.programs.budget = IDLE_PROGRAMS;

@@ -53,6 +53,18 @@ gb_image_desc gb_image_desc_complete(gb_image_desc desc) {
     return desc;
 }
 
+static GLenum transfer_format(gb_format format, int channels) {
+    static const GLenum plain[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
+    static const GLenum integer[] = {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER};
+    if (formats[format].class == DEPTH) return GL_DEPTH_COMPONENT;
+    return formats[format].class == INTEGER ? integer[channels - 1] : plain[channels - 1];
+}
+
+static GLenum transfer_type(gb_format format, gb_dtype dtype) {
+    if (dtype == GB_INT32) return formats[format].is_unsigned ? GL_UNSIGNED_INT : GL_INT;
+    return dtype == GB_FLOAT32 ? GL_FLOAT : GL_UNSIGNED_BYTE;
+}
+
 static void allocate_storage(gb_image *image) {
     const gb_image_desc *desc = &image->desc;
     GLenum internal = formats[desc->format].internal;
@@ -65,6 +77,30 @@ static void allocate_storage(gb_image *image) {
     } else {
         glTextureStorage3D(image->id, desc->levels, internal, desc->width, desc->height, desc->depth);
     }
+}
+
+// OpenGL 4.5, 8.17: under its default filters an integer texture is incomplete, and then image loads, stores and copies
+// are invalid. Samplers override these.
+static void complete_for_image_access(const gb_image *image) {
+    glTextureParameteri(image->id, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTextureParameteri(image->id, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+void gb_image_spoil(const gb_image *image) {
+    static const GLuint garbage[4] = {0x7FC5A5A5, 0x7FC5A5A5, 0x7FC5A5A5, 0x7FC5A5A5}; // NaN as a float
+    static const struct {
+        GLfloat depth;
+        GLuint stencil;
+    } nearest = {1, 0xA5};
+    if (!gb_gpu.is_audited || gb_failed()) return;
+    gb_format format = image->desc.format;
+    bool has_stencil = format == GB_DEPTH32F_STENCIL8;
+    GLenum layout = has_stencil ? GL_DEPTH_STENCIL : transfer_format(format, formats[format].channels);
+    GLenum type = has_stencil ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : transfer_type(format, formats[format].dtype);
+    const void *value = formats[format].class == DEPTH ? (const void *)&nearest : garbage;
+    if (image->buffer) glClearNamedBufferData(image->buffer, formats[format].internal, layout, type, value);
+    for (int level = 0; !image->buffer && level < image->desc.levels; level++)
+        glClearTexImage(image->id, level, layout, type, value);
 }
 
 // One texture cannot be sampled as depth and as stencil at once.
@@ -83,10 +119,14 @@ gb_image *gb_image_create(gb_image_desc desc) {
     image->desc = gb_image_desc_complete(desc);
     glCreateTextures(targets[desc.type], 1, &image->id);
     allocate_storage(image);
+    if (desc.type != GB_TEXELS) complete_for_image_access(image);
     if (desc.format == GB_DEPTH32F_STENCIL8) make_stencil_view(image);
-    if (gb_gpu_check("making a texture")) return image;
-    gb_image_destroy(image);
-    return NULL;
+    if (!gb_gpu_check("making a texture")) {
+        gb_image_destroy(image);
+        return NULL;
+    }
+    gb_image_spoil(image);
+    return image;
 }
 
 void gb_image_destroy(void *pointer) {
@@ -95,18 +135,6 @@ void gb_image_destroy(void *pointer) {
     glDeleteTextures(2, (GLuint[]){image->id, image->stencil_view});
     glDeleteBuffers(1, &image->buffer);
     free(image);
-}
-
-static GLenum transfer_format(gb_format format, int channels) {
-    static const GLenum plain[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
-    static const GLenum integer[] = {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER};
-    if (formats[format].class == DEPTH) return GL_DEPTH_COMPONENT;
-    return formats[format].class == INTEGER ? integer[channels - 1] : plain[channels - 1];
-}
-
-static GLenum transfer_type(gb_format format, gb_dtype dtype) {
-    if (dtype == GB_INT32) return formats[format].is_unsigned ? GL_UNSIGNED_INT : GL_INT;
-    return dtype == GB_FLOAT32 ? GL_FLOAT : GL_UNSIGNED_BYTE;
 }
 
 void gb_image_write(gb_image *image, gb_dtype dtype, int channels, const void *data) {
@@ -215,7 +243,6 @@ void gb_bind_texture(int unit, const gb_image *image, gb_sampling sampling) {
 }
 
 void gb_bind_image(int unit, const gb_image *image, int level) {
-    if (image)
-        glBindImageTexture((GLuint)unit, image->id, level, GL_TRUE, 0, GL_READ_WRITE,
-                           formats[image->desc.format].internal);
+    GLenum format = image ? formats[image->desc.format].internal : GL_R8;
+    glBindImageTexture((GLuint)unit, image ? image->id : 0, level, GL_TRUE, 0, GL_READ_WRITE, format);
 }

@@ -113,8 +113,8 @@ static GLuint groups(int size, int group_size) {
 
 void gb_dispatch(const gb_program *program, int width, int height, int depth) {
     if (gb_failed()) return;
-    // llvmpipe starts a dispatch at once, without always waiting for the draws before it.
-    if (gb_gpu.is_software) glFinish();
+    // OpenGL 4.5, 7.12.2: without this, its stores may overtake earlier draws that still read or write the image.
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     glDispatchCompute(groups(width, program->group_size[0]), groups(height, program->group_size[1]),
                       groups(depth, program->group_size[2]));
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
