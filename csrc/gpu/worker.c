@@ -24,7 +24,7 @@ struct gb_worker {
 // Drivers' threads do not survive a fork, and a child that waited for them would hang.
 static atomic_int owning_process;
 
-// Each worker holds it for reading while it has its baton.
+// Held for reading by each thread that waits for a worker to answer or to end.
 static pthread_rwlock_t working = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
 static bool is_forked(void) {
@@ -39,7 +39,7 @@ static bool fail_forked(void) {
 }
 
 static void pass_baton(gb_worker *worker, bool to_worker, gb_task task, void *argument) {
-    if (!to_worker) pthread_rwlock_unlock(&working);
+    if (to_worker) pthread_rwlock_rdlock(&working);
     pthread_mutex_lock(&worker->lock);
     worker->task = task, worker->argument = argument, worker->worker_has_baton = to_worker;
     gb_error_move_out(&worker->error);
@@ -53,7 +53,7 @@ static bool serve(gb_worker *worker, bool on_worker) {
         pthread_mutex_lock(&worker->lock);
         while (worker->worker_has_baton != on_worker) pthread_cond_wait(&worker->passed, &worker->lock);
         pthread_mutex_unlock(&worker->lock);
-        if (on_worker) pthread_rwlock_rdlock(&working);
+        if (!on_worker) pthread_rwlock_unlock(&working);
         bool ok = gb_error_move_in(&worker->error);
         if (!worker->task) return ok;
         worker->task(worker->argument);
@@ -63,7 +63,6 @@ static bool serve(gb_worker *worker, bool on_worker) {
 
 static void *work(void *worker) {
     serve(worker, true);
-    pthread_rwlock_unlock(&working);
     return NULL;
 }
 
@@ -130,7 +129,8 @@ bool gb_worker_stop(gb_worker *worker, gb_task task, void *argument) {
         run_in_turn(worker, task, argument);
         gb_take_error(NULL);
         pass_baton(worker, true, NULL, NULL);
-        pthread_join(worker->thread, NULL);
+        pthread_join(worker->thread, NULL); // the driver frees its state for the thread as that ends
+        pthread_rwlock_unlock(&working);
         worker->stopped = true;
         gb_error_move_in(&pending);
     }

@@ -17,6 +17,6 @@ bool gb_worker_call_back(gb_worker *worker, gb_task task, void *argument);
 bool gb_worker_stop(gb_worker *worker, gb_task task, void *argument);
 void gb_worker_free(gb_worker *worker);
 
-// For the end of the process: waits for the tasks that are running, and lets no other start. The driver's exit handlers
-// would otherwise pull its state from under them.
+// For the end of the process: waits for the tasks that are running and the workers that are ending, and lets no other
+// start. The driver's exit handlers would otherwise pull its state from under them.
 void gb_workers_halt(void);
