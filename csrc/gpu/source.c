@@ -43,34 +43,59 @@ static bool fail_include(const gb_source *from, int number, const char *line) {
     return false;
 }
 
-static void append(gb_assembly *assembly, gb_source source);
+static void append(gb_assembly *assembly, int origin);
 
-static void include(gb_assembly *assembly, const gb_embedded_file *file) {
-    for (int i = 0; i < assembly->origin_count; i++)
-        if (assembly->origins[i].text == file->text) return;
-    append(assembly, (gb_source){file->path, file->text, file->path});
+// The text's index among the origins, or -1 after a failure.
+static int add_origin(gb_assembly *assembly, gb_source source) {
+    if (assembly->origin_count == GB_MAX_SOURCE_FILES) gb_fail(GB_ERROR_SHADER, "a shader includes too many files");
+    if (gb_failed()) return -1;
+    assembly->origins[assembly->origin_count] = source;
+    return assembly->origin_count++;
 }
 
-static void append(gb_assembly *assembly, gb_source source) {
-    if (assembly->origin_count == GB_MAX_SOURCE_FILES) gb_fail(GB_ERROR_SHADER, "a shader includes too many files");
-    if (gb_failed()) return;
-    assembly->origins[assembly->origin_count++] = source;
-    int base = assembly->origin_count * LINES_PER_ORIGIN, number = 1;
-    gb_text_format(&assembly->text, "#line %d\n", base + number);
-    for (const char *line = source.text; *line; line = next_line(line), number++) {
-        const char *path = directive(line, "include");
-        if (path) {
-            const gb_embedded_file *file = *path ? find_file(path + 1, strcspn(path + 1, "\">\n")) : NULL;
-            if (file)
-                include(assembly, file);
-            else
-                fail_include(&source, number, line);
-            gb_text_format(&assembly->text, "#line %d", base + number + 1);
-        } else if (!directive(line, "version")) {
-            gb_text_add(&assembly->text, line, line_length(line));
-        }
+// Only the compiler knows which conditionals hold, so a file that was named inside one is repeated, under a guard.
+static void include(gb_assembly *assembly, const gb_embedded_file *file) {
+    int origin = 0;
+    while (origin < assembly->origin_count && assembly->origins[origin].text != file->text) origin++;
+    bool is_new = origin == assembly->origin_count;
+    if (is_new) origin = add_origin(assembly, (gb_source){file->path, file->text, file->path});
+    if (origin < 0 || assembly->is_certain[origin]) return;
+    assembly->is_certain[origin] = !assembly->open_conditionals;
+    bool is_guarded = !is_new || assembly->open_conditionals;
+    if (is_guarded) gb_text_format(&assembly->text, "#ifndef GB_FILE_%d\n#define GB_FILE_%d\n", origin, origin);
+    append(assembly, origin);
+    if (is_guarded) gb_text_format(&assembly->text, "#endif\n");
+}
+
+static void append_line(gb_assembly *assembly, const gb_source *source, int number, const char *line) {
+    const char *path = directive(line, "include");
+    const gb_embedded_file *file = path && *path ? find_file(path + 1, strcspn(path + 1, "\">\n")) : NULL;
+    if (file) {
+        include(assembly, file);
+    } else if (path) {
+        fail_include(source, number, line);
+    } else {
+        if (!directive(line, "version")) gb_text_add(&assembly->text, line, line_length(line));
         gb_text_add(&assembly->text, "\n", 1);
     }
+}
+
+static void append(gb_assembly *assembly, int origin) {
+    if (origin < 0) return;
+    const gb_source *source = &assembly->origins[origin];
+    int base = (origin + 1) * LINES_PER_ORIGIN, number = 1, outside = assembly->open_conditionals;
+    bool may_skip_a_file = false; // and with it the #line that follows it
+    gb_text_format(&assembly->text, "#line %d\n", base + number);
+    for (const char *line = source->text; *line; line = next_line(line), number++) {
+        bool includes = directive(line, "include"), ends = directive(line, "endif");
+        if (directive(line, "if")) assembly->open_conditionals++;
+        if (ends && assembly->open_conditionals > outside) assembly->open_conditionals--;
+        may_skip_a_file |= includes && assembly->open_conditionals > outside;
+        append_line(assembly, source, number, line);
+        if (includes || (may_skip_a_file && (ends || directive(line, "el"))))
+            gb_text_format(&assembly->text, "#line %d\n", base + number + 1);
+    }
+    assembly->open_conditionals = outside;
 }
 
 void gb_assemble(gb_assembly *assembly, gb_source source) {
@@ -80,7 +105,7 @@ void gb_assemble(gb_assembly *assembly, gb_source source) {
     else if (source.file)
         gb_fail(GB_ERROR_SHADER, "the build lacks the shader %s", source.file);
     else if (source.text)
-        append(assembly, source);
+        append(assembly, add_origin(assembly, source));
 }
 
 // Mesa writes "0:12(5): error", NVIDIA "0(12) : error" and others "ERROR: 0:12:". Returns the rest of the message.

@@ -24,11 +24,13 @@ enum { GB_MAX_SOURCE_FILES = 64 };
 typedef struct {
     gb_text text;
     gb_source origins[GB_MAX_SOURCE_FILES];
+    bool is_certain[GB_MAX_SOURCE_FILES]; // it has been included outside every conditional
     int origin_count;
+    int open_conditionals;
 } gb_assembly;
 
-// Appends a piece, with each `#include "path"` replaced by that file the first time that it is named. Conditionals are
-// not evaluated, so includes belong outside them. Start the assembly with {0}, and free its text afterwards.
+// Appends a piece, with each `#include "path"` replaced by that file, which takes effect at most once.
+// Start the assembly with {0}, and free its text afterwards.
 void gb_assemble(gb_assembly *assembly, gb_source source);
 // Rewrites a compiler's log with the origin, number and text of each line that it names.
 void gb_explain_log(const gb_assembly *assembly, const char *log, gb_text *explanation);

@@ -9,9 +9,7 @@
 #define GB_LIGHT_VARYING out
 #endif
 
-// Only these programs should pay for compiling it. A file is included once even under a false #if, so hooks, which may
-// include it again, must get it here.
-#if defined(GB_VERTEX_LAMPS) || defined(GB_USER_CODE)
+#if defined(GB_VERTEX_LAMPS) || defined(GB_USER_CODE) // only these programs should pay for compiling it
 #include "lib/lights.glsl"
 #endif
 
