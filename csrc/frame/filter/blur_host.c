@@ -80,7 +80,7 @@ static void sweep_across(float *row, float *spare, const picture *source, const 
 // Both axes, a row at a time, so that each picture passes through the cache once.
 static void sweep_into(const picture *destination, const picture *source, sweep how) {
     size_t room = 4 * (size_t)(GB_MAX(source->width, 2 * destination->width) + MAX_TAPS);
-    float *scratch = gb_failed() ? NULL : gb_allocate(2 * room, sizeof *scratch);
+    float *scratch = !source->values || !destination->values ? NULL : gb_allocate(2 * room, sizeof *scratch);
     for (int y = 0; scratch && y < destination->height; y++) {
         const float *rows[MAX_TAPS];
         for (int k = 0; k < how.count; k++)
@@ -120,7 +120,7 @@ static void blur_level(const picture *destination, const picture *source, gb_blu
         half = blurred;
     }
     sweep_into(destination, &half, DOUBLE);
-    if (is_last && !gb_failed()) mix_in(destination, source, (float)plan.sharp_share);
+    if (is_last && source->values && destination->values) mix_in(destination, source, (float)plan.sharp_share);
     free(half.values);
 }
 
@@ -141,9 +141,11 @@ void gb_blur_on_host(const gb_array *image, gb_blur_plan plan, void *result) {
         blur_level(&(picture){result, width, height, channels}, &(picture){image->data, width, height, channels}, plan);
     } else {
         picture source = new_picture(width, height, channels), blurred = new_picture(width, height, channels);
-        if (blurred.values) widen(image->data, length_of(&source), source.values);
-        blur_level(&blurred, &source, plan);
-        if (!gb_failed()) narrow(blurred.values, length_of(&blurred), result);
+        if (source.values && blurred.values) {
+            widen(image->data, length_of(&source), source.values);
+            blur_level(&blurred, &source, plan);
+            if (!gb_failed()) narrow(blurred.values, length_of(&blurred), result);
+        }
         free(source.values), free(blurred.values);
     }
 }
