@@ -19,11 +19,15 @@ _CORE_DTYPES = frozenset(map(np.dtype, (np.float32, np.float64, np.int32, np.int
 
 def numeric(value: object, name: str) -> Array:
     """Any array of real numbers, with its own dtype and strides."""
+    if getattr(value, "requires_grad", False):  # PyTorch lends its values only without their history
+        value = value.detach()  # type: ignore[attr-defined]
     try:
         only_dlpack = hasattr(value, "__dlpack__") and not hasattr(value, "__array__")
         result = np.from_dlpack(value) if only_dlpack else np.asarray(value)  # type: ignore[arg-type]
     except ValueError as error:
         raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
+    except (TypeError, RuntimeError, BufferError) as error:  # a tensor on a GPU, or of a type that NumPy lacks
+        raise TypeError(f"{name} cannot be read as a NumPy array: {error}") from error
     if result.dtype.kind not in "biuf":
         given = f"an array of {result.dtype}" if result.ndim else type(value).__name__
         raise TypeError(f"{name} must be real numbers, not {given}")

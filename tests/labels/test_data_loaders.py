@@ -34,6 +34,18 @@ class TorchLikeTensor(DLPackTensor, ArrayTensor):
     pass
 
 
+class TrackedTensor(ArrayTensor):
+    """As a torch tensor behaves while it records gradients."""
+
+    requires_grad = True
+
+    def __array__(self, dtype=None, copy=None):
+        raise RuntimeError("it requires grad")
+
+    def detach(self):
+        return ArrayTensor(self.values)
+
+
 def render_from(wrap):
     box, scene = gb.shapes.box(), gb.Scene()
     texture = np.random.default_rng(0).integers(0, 256, (4, 4, 3), np.uint8)
@@ -46,9 +58,16 @@ def render_from(wrap):
     return frame.color, camera.project(wrap(gb.unproject(wrap(frame.depth), camera)))
 
 
-@pytest.mark.parametrize("wrap", [DLPackTensor, ArrayTensor])
+@pytest.mark.parametrize("wrap", [DLPackTensor, ArrayTensor, TrackedTensor])
 def test_tensors_are_taken_as_arrays(wrap):
     assert all(same_bits(*pair) for pair in zip(render_from(wrap), render_from(np.array), strict=True))
+
+
+def test_a_tensor_that_cannot_be_read_is_named():
+    tensor = TrackedTensor(np.zeros((3, 3)))
+    tensor.requires_grad = False
+    with pytest.raises(TypeError, match="vertices cannot be read as a NumPy array: it requires grad"):
+        gb.Mesh(tensor, [(0, 1, 2)])
 
 
 @pytest.fixture
