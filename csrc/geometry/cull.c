@@ -4,64 +4,14 @@
 
 #include <string.h>
 
-// In pixels. Snapping moves a vertex by half of this.
-static const float SNAPPING = 1.0F / 256;
+enum { LANES = 16 };
+
+// In pixels. Snapping moves a vertex by up to 1/512.
+static const float SNAPPING = 1.0F / 448;
+// In pixels. Few triangles with edges this short span two pixel centres.
+static const float SHORT_EDGE = 0.7F;
 // Of a sum of products, relative to its largest term, allowing for the shader's different order of operations.
 static const float ROUNDING = 4e-7F;
-// Snapping can turn a face that is almost edge-on, so the cone is widened by this sine.
-static const float CONE_MARGIN = 0.02F;
-
-static gb_vec3 corner_of(float (*corners)[3][GB_CLUSTER_SIZE], int corner, size_t face) {
-    return (gb_vec3){corners[corner][0][face], corners[corner][1][face], corners[corner][2][face]};
-}
-
-static gb_cluster_bounds bound_cluster(float (*corners)[3][GB_CLUSTER_SIZE], size_t count) {
-    gb_vec3 normals[GB_CLUSTER_SIZE], axis = {0};
-    gb_box box = GB_EMPTY_BOX;
-    for (size_t i = 0; i < count; i++) {
-        gb_vec3 a = corner_of(corners, 0, i), b = corner_of(corners, 1, i), c = corner_of(corners, 2, i);
-        box = gb_box_add(gb_box_add(gb_box_add(box, a), b), c);
-        normals[i] = gb_normalize(gb_cross(gb_sub(b, a), gb_sub(c, a)));
-        axis = gb_add(axis, normals[i]);
-    }
-    axis = gb_normalize(axis);
-    double cosine = 1;
-    for (size_t i = 0; i < count; i++) cosine = GB_MIN(cosine, gb_dot(axis, normals[i]));
-    gb_cluster_bounds bounds = {.radius = (float)gb_length(gb_box_half_size(box)),
-                                .cone_sine = cosine > 0 ? (float)sqrt(1 - cosine * cosine) + CONE_MARGIN : 2};
-    gb_store3(gb_box_center(box), bounds.center);
-    gb_store3(axis, bounds.axis);
-    bounds.radius += 4 * ROUNDING * ((float)gb_length(gb_box_center(box)) + bounds.radius);
-    return bounds;
-}
-
-bool gb_make_clusters(const gb_mesh *mesh, const uint32_t *order, gb_clusters *clusters) {
-    size_t face_count = mesh->geometry.primitive_count, count = (face_count + GB_CLUSTER_SIZE - 1) / GB_CLUSTER_SIZE;
-    *clusters = (gb_clusters){count, face_count, gb_allocate_raw(count, sizeof *clusters->bounds),
-                              gb_allocate(count, sizeof *clusters->corners)};
-    if (!clusters->bounds || !clusters->corners) {
-        gb_clusters_free(clusters);
-        return false;
-    }
-    for (size_t cluster = 0; cluster < count; cluster++) {
-        size_t first = cluster * GB_CLUSTER_SIZE, size = GB_MIN(GB_CLUSTER_SIZE, face_count - first);
-        for (size_t i = 0; i < 3 * size; i++) {
-            float point[3];
-            gb_pivoted_point(&mesh->geometry,
-                             ((const uint32_t *)mesh->faces->array.data)[3 * (size_t)order[first + i / 3] + i % 3],
-                             point);
-            for (int axis = 0; axis < 3; axis++) clusters->corners[cluster][i % 3][axis][i / 3] = point[axis];
-        }
-        clusters->bounds[cluster] = bound_cluster(clusters->corners[cluster], size);
-    }
-    return true;
-}
-
-void gb_clusters_free(gb_clusters *clusters) {
-    free(clusters->bounds);
-    free(clusters->corners);
-    *clusters = (gb_clusters){0};
-}
 
 // Stores row_weight × clip[row] + w_weight × clip.w, as a function of a point; with a unit normal if asked.
 static void store_row(const gb_mat4 *m, int row, double row_weight, double w_weight, bool unit, float destination[4]) {
@@ -78,6 +28,7 @@ gb_culler gb_make_culler(const gb_optics *optics, const gb_mat4 *to_clip, const 
         .eye_w = optics->is_orthographic ? 0.0F : 1.0F,
         .last_column = (float)(optics->width - 1),
         .last_row = (float)(optics->height - 1),
+        .pixels_per_unit = (float)(gb_length(gb_row(&m, 0)) * optics->width / 2),
         .unwanted_facing = determinant != 0 ? (float)unwanted_facing : 0,
         .unwanted_area = (float)(determinant < 0 ? -unwanted_facing : unwanted_facing),
     };
@@ -92,7 +43,7 @@ gb_culler gb_make_culler(const gb_optics *optics, const gb_mat4 *to_clip, const 
 }
 
 GB_INLINE float apply(const float row[4], float x, float y, float z) {
-    return row[0] * x + row[1] * y + row[2] * z + row[3];
+    return row[3] + row[0] * x + row[1] * y + row[2] * z;
 }
 
 GB_INLINE bool is_cluster_hidden(const gb_culler *culler, const gb_cluster_bounds *bounds) {
@@ -108,13 +59,6 @@ GB_INLINE bool is_cluster_hidden(const gb_culler *culler, const gb_cluster_bound
     return along * culler->unwanted_facing > bounds->cone_sine * sqrtf(squared) + 2 * bounds->radius * culler->eye_w;
 }
 
-// The largest term in a row's sum, for any point of the cluster.
-GB_INLINE float magnitude(const float row[4], const gb_cluster_bounds *bounds) {
-    float sum = fabsf(row[3]);
-    for (int axis = 0; axis < 3; axis++) sum += fabsf(row[axis]) * (fabsf(bounds->center[axis]) + bounds->radius);
-    return sum;
-}
-
 GB_INLINE float lowest(float a, float b, float c) {
     return GB_MIN(GB_MIN(a, b), c);
 }
@@ -123,75 +67,146 @@ GB_INLINE float highest(float a, float b, float c) {
     return GB_MAX(GB_MAX(a, b), c);
 }
 
-// Whether any of the 2×2 pixel centres from the origin on is inside a triangle, or within `slack` of each edge's sign.
-GB_INLINE int touches_block(const float x[3], const float y[3], float slack) {
-    float edge_x[3], edge_y[3], at_origin[3];
+// Twice the area of the triangle that a pixel centre at the origin makes with each edge.
+GB_INLINE void edge_functions(const float x[3], const float y[3], float e[3]) {
 #pragma GCC unroll 3
-    for (int k = 0; k < 3; k++) {
-        int next = (k + 1) % 3;
-        edge_x[k] = y[k] - y[next], edge_y[k] = x[next] - x[k], at_origin[k] = x[k] * y[next] - x[next] * y[k];
-    }
+    for (int k = 0; k < 3; k++) e[k] = x[k] * y[(k + 1) % 3] - x[(k + 1) % 3] * y[k];
+}
+
+// Whether any of the side×side pixel centres from the origin on is within `slack` of being inside a triangle.
+GB_INLINE int touches_block(const float x[3], const float y[3], const float at_origin[3], float slack, int side) {
     int touches = 0;
 #pragma GCC unroll 4
-    for (int sample = 0; sample < 4; sample++) {
+    for (int sample = 0; sample < side * side; sample++) {
         float e[3];
 #pragma GCC unroll 3
-        for (int k = 0; k < 3; k++)
-            e[k] = sample == 0   ? at_origin[k]
-                   : sample == 1 ? at_origin[k] + edge_x[k]
-                   : sample == 2 ? at_origin[k] + edge_y[k]
-                                 : at_origin[k] + edge_x[k] + edge_y[k];
-        touches |= lowest(e[0], e[1], e[2]) >= -slack;
-        touches |= highest(e[0], e[1], e[2]) <= slack;
+        for (int k = 0; k < 3; k++) {
+            e[k] = at_origin[k];
+            if (sample & 1) e[k] += y[k] - y[(k + 1) % 3];
+            if (sample & 2) e[k] += x[(k + 1) % 3] - x[k];
+        }
+        touches |= (lowest(e[0], e[1], e[2]) >= -slack) | (highest(e[0], e[1], e[2]) <= slack);
     }
     return touches;
 }
 
-// For a triangle in front of the eye, whose corners on screen may each be off by `error` pixels.
-GB_INLINE int may_cover(const gb_culler *culler, float x[3], float y[3], float error) {
+// For a triangle in front of the eye, whose corners on screen may each be off by `error` pixels. One that spans more
+// than side×side pixel centres is only tested for its facing.
+GB_INLINE int may_cover(const gb_culler *culler, float x[3], float y[3], float error, int side) {
     float left = lowest(x[0], x[1], x[2]) - error, right = highest(x[0], x[1], x[2]) + error;
     float top = lowest(y[0], y[1], y[2]) - error, bottom = highest(y[0], y[1], y[2]) + error;
-    float first_column = ceilf(GB_MAX(left, 0)), first_row = ceilf(GB_MAX(top, 0));
+    float first_column = ceilf(GB_MAX(left, 0.0F)), first_row = ceilf(GB_MAX(top, 0.0F));
     float columns = GB_MIN(right, culler->last_column) - first_column,
           rows = GB_MIN(bottom, culler->last_row) - first_row;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) x[k] -= first_column, y[k] -= first_row;
-    float slack = 2 * error * (right - left + bottom - top);
+    float slack = 2 * error * (right - left + bottom - top), e[3];
+    edge_functions(x, y, e);
     float area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
-    int is_large = (columns >= 2) | (rows >= 2);
-    return (columns >= 0) & (rows >= 0) & !(area * culler->unwanted_area > slack) &
-           (is_large | touches_block(x, y, slack));
+    int is_large = GB_MAX(columns, rows) >= (float)side;
+    return (GB_MIN(columns, rows) >= 0) & !(area * culler->unwanted_area > slack) &
+           (is_large | touches_block(x, y, e, slack, side));
 }
 
-GB_VECTORISED size_t gb_cull_cluster(const gb_culler *view, const gb_clusters *clusters, size_t cluster,
-                                     const uint32_t *indices, uint32_t *kept) {
-    const gb_cluster_bounds *bounds = &clusters->bounds[cluster];
-    if (is_cluster_hidden(view, bounds)) return 0;
-    const gb_culler culler = *view;
-    float(*corners)[3][GB_CLUSTER_SIZE] = clusters->corners[cluster];
-    float w_error = ROUNDING * magnitude(culler.w, bounds);
-    float xy_error = ROUNDING * GB_MAX(magnitude(culler.x, bounds), magnitude(culler.y, bounds)) +
-                     w_error * GB_MAX(culler.last_column, culler.last_row);
-    int count = (int)GB_MIN(GB_CLUSTER_SIZE, clusters->face_count - cluster * GB_CLUSTER_SIZE),
-        keep[GB_CLUSTER_SIZE] = {0};
-    for (int i = 0; i < ((count + 7) & ~7); i++) {
-        float x[3], y[3], w[3], inverse[3];
+// One of the culler's rows, as a function of a cluster's steps.
+typedef struct {
+    float row[4];
+    float reach; // how far it can be from row[3], its value at the centre
+    float error; // from rounding the corners to steps, and from float32
+} cluster_row;
+
+GB_INLINE cluster_row row_over(const float row[4], const gb_cluster_bounds *bounds) {
+    const float *center = bounds->center;
+    cluster_row over = {.row[3] = apply(row, center[0], center[1], center[2])};
+    float magnitude = fabsf(row[3]);
+    for (int axis = 0; axis < 3; axis++) {
+        over.row[axis] = row[axis] * bounds->step[axis];
+        over.reach += fabsf(over.row[axis]) * INT16_MAX;
+        magnitude += fabsf(row[axis] * center[axis]);
+    }
+    over.error = over.reach * (0.5F / INT16_MAX) + ROUNDING * (magnitude + over.reach);
+    return over;
+}
+
+typedef struct {
+    float (*corners)[3][GB_CLUSTER_SIZE]; // in steps
+    int count;
+    cluster_row x, y, w;
+} seen_cluster;
+
+// `side` and `may_cross_eye` are constants, so that each use gets a loop with no more in it than it needs.
+GB_INLINE void mark_survivors(gb_culler culler, seen_cluster c, int side, bool may_cross_eye, int32_t *restrict keep) {
+    float xy_error = GB_MAX(c.x.error, c.y.error) + c.w.error * (culler.last_column + culler.last_row);
+    for (int i = 0; i < ((c.count + LANES - 1) & -LANES); i++) {
+        float x[3], y[3], w[3];
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
-            w[k] = apply(culler.w, corners[k][0][i], corners[k][1][i], corners[k][2][i]);
-            inverse[k] = 1 / w[k];
-            x[k] = apply(culler.x, corners[k][0][i], corners[k][1][i], corners[k][2][i]) * inverse[k];
-            y[k] = apply(culler.y, corners[k][0][i], corners[k][1][i], corners[k][2][i]) * inverse[k];
+            const float steps[3] = {c.corners[k][0][i], c.corners[k][1][i], c.corners[k][2][i]};
+            w[k] = apply(c.w.row, steps[0], steps[1], steps[2]);
+            float inverse = 1 / w[k];
+            x[k] = apply(c.x.row, steps[0], steps[1], steps[2]) * inverse;
+            y[k] = apply(c.y.row, steps[0], steps[1], steps[2]) * inverse;
         }
-        int crosses_eye = lowest(w[0], w[1], w[2]) <= 64 * w_error, is_behind = highest(w[0], w[1], w[2]) < -w_error;
-        float error = SNAPPING + xy_error * highest(inverse[0], inverse[1], inverse[2]);
-        keep[i] = (is_behind == 0) & (crosses_eye | may_cover(&culler, x, y, error));
+        float least_w = may_cross_eye ? lowest(w[0], w[1], w[2]) : c.w.row[3] - c.w.reach;
+        keep[i] = may_cover(&culler, x, y, SNAPPING + xy_error / least_w, side);
+        if (may_cross_eye)
+            keep[i] = (highest(w[0], w[1], w[2]) >= -c.w.error) & ((least_w <= 64 * c.w.error) | keep[i]);
     }
+}
+
+GB_INLINE size_t copy_survivors(const int32_t *keep, int count, const uint32_t *indices, uint32_t *kept) {
+    uint32_t halves[2] = {0};
+    for (size_t half = 0; half < 2; half++)
+        for (size_t i = 0; i < 32; i++) halves[half] |= (uint32_t)keep[32 * half + i] << i;
     size_t total = 0;
-    indices += cluster * 3 * GB_CLUSTER_SIZE;
-    for (int i = 0; i < count; i++, indices += 3) {
-        memcpy(kept + total, indices, 4 * sizeof *kept);
-        total += 3 * (size_t)keep[i];
+    for (uint64_t bits = ((uint64_t)halves[1] << 32 | halves[0]) & UINT64_MAX >> (64 - count); bits; bits &= bits - 1) {
+        memcpy(kept + total, indices + (ptrdiff_t)3 * __builtin_ctzll(bits), 4 * sizeof *kept);
+        total += 3;
     }
+    return total;
+}
+
+GB_INLINE size_t cull_cluster(const gb_culler *culler, const gb_clusters *clusters, size_t cluster,
+                              const uint32_t *indices, uint32_t *kept) {
+    const gb_cluster_bounds *bounds = &clusters->bounds[cluster];
+    _Alignas(64) float corners[3][3][GB_CLUSTER_SIZE];
+    for (int row = 0; row < 9; row++)
+        for (int i = 0; i < GB_CLUSTER_SIZE; i++)
+            corners[row / 3][row % 3][i] = clusters->corners[cluster][row / 3][row % 3][i];
+    seen_cluster c = {corners, gb_cluster_size(clusters, cluster), row_over(culler->x, bounds),
+                      row_over(culler->y, bounds), row_over(culler->w, bounds)};
+    int32_t keep[GB_CLUSTER_SIZE] = {0};
+    if (c.w.row[3] <= 2 * c.w.reach + 128 * c.w.error)
+        mark_survivors(*culler, c, 2, true, keep);
+    else if (bounds->mean_edge * culler->pixels_per_unit > SHORT_EDGE * c.w.row[3])
+        mark_survivors(*culler, c, 2, false, keep);
+    else
+        mark_survivors(*culler, c, 1, false, keep);
+    return copy_survivors(keep, c.count, indices + cluster * 3 * GB_CLUSTER_SIZE, kept);
+}
+
+GB_INLINE void prefetch(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)start + offset);
+}
+
+// Waiting for memory would take longer than the tests, so each cluster is fetched during the one before it.
+GB_INLINE size_t fetch_next_seen(const gb_culler *culler, const gb_clusters *clusters, const uint32_t *indices,
+                                 size_t cluster) {
+    while (cluster < clusters->count && is_cluster_hidden(culler, &clusters->bounds[cluster])) cluster++;
+    if (cluster == clusters->count) return cluster;
+    prefetch(clusters->corners[cluster], sizeof *clusters->corners);
+    prefetch(indices + cluster * 3 * GB_CLUSTER_SIZE, 3 * sizeof *indices * (size_t)gb_cluster_size(clusters, cluster));
+    return cluster;
+}
+
+GB_WIDELY_VECTORISED size_t gb_cull_clusters(const gb_culler *culler, const gb_clusters *clusters,
+                                             const uint32_t *indices, size_t *cluster, uint32_t *kept, size_t enough) {
+    size_t total = 0, next = fetch_next_seen(culler, clusters, indices, *cluster);
+    while (next < clusters->count && total < enough) {
+        size_t current = next;
+        next = fetch_next_seen(culler, clusters, indices, current + 1);
+        total += cull_cluster(culler, clusters, current, indices, kept + total);
+    }
+    *cluster = next;
     return total;
 }

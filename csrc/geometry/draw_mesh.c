@@ -48,9 +48,7 @@ static void draw_survivors(gb_run *run, const gb_item *item, const gb_clusters *
     for (size_t cluster = 0; cluster < clusters->count;) {
         call->indices = gb_stream(ROOM * sizeof *indices);
         if (!call->indices.data) return;
-        for (call->count = 0; cluster < clusters->count && call->count < BATCH; cluster++)
-            call->count +=
-                gb_cull_cluster(&culler, clusters, cluster, indices, (uint32_t *)call->indices.data + call->count);
+        call->count = gb_cull_clusters(&culler, clusters, indices, &cluster, call->indices.data, BATCH);
         gb_stream_shrink(&call->indices, call->count * sizeof *indices);
         draw_and_overlap(run->frame, call);
     }
