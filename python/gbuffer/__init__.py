@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from . import shapes
 from .animation import Track
+from .arrays.depth import decode_depth_normals, encode_depth_normals, linearize_depth, normals_from_depth, unproject
 from .batch import Frames
 from .camera import Camera
 from .commands import CommandBuffer
-from .depth import decode_depth_normals, encode_depth_normals, linearize_depth, normals_from_depth, unproject
+from .default_renderer import blur, capture, relight, render, render_batch, render_stream, shadertoy
 from .device import Device, devices
 from .environment import Environment, ReflectionProbe
 from .errors import DeviceError, Error, LoadError, ShaderError
@@ -17,7 +18,7 @@ from .geometry import Geometry, Lines, Mesh, Points, Spheres
 from .lights import DirectionalLight, Light, PointLight, SpotLight
 from .material import Material
 from .node import Node, Skin
-from .renderer import Renderer, blur, capture, relight, render, render_batch, render_stream, shadertoy
+from .renderer import Renderer
 from .scene import Scene
 from .screen_effects import SSAO, SSR, Bloom
 from .sdf import SDF

@@ -80,6 +80,25 @@ def matrix(value: object, name: str) -> Array:
     return np.vstack([result, (0.0, 0.0, 0.0, 1.0)]) if result.shape == (3, 4) else result
 
 
+def placed(value: object, name: str) -> Array:
+    """As `matrix`, but checked at once, for arguments that Python computes with."""
+    return shaped(matrix(value, name), name, (4, 4))
+
+
+def direction(value: object, name: str) -> Array:
+    """A (3,) unit vector."""
+    vector = shaped(value, name, (3,))
+    if not vector.any():
+        raise ValueError(f"{name} must not be zero")
+    unit: Array = vector / np.linalg.norm(vector)
+    return unit
+
+
+def read_only(values: Array) -> Array:
+    values.flags.writeable = False
+    return values
+
+
 def instance(value: object, kind: type[T], name: str) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a gb.{kind.__name__}, not {type(value).__name__}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _convert, _core
+from . import _convert, _core, _intrinsics
 from ._convert import Array
 from ._part import Part
 from .scene import Scene
@@ -30,52 +30,7 @@ def _aim(eye: ArrayLike, target: ArrayLike, up: ArrayLike) -> Array:
 
 
 def _pose(value: object, name: str) -> Array:
-    return _convert.shaped(_convert.matrix(_convert.numeric(value, name), name), name, (4, 4))
-
-
-def _read_only(array: Array) -> Array:
-    array.flags.writeable = False
-    return array
-
-
-def _centred(view_height: float, width: int, height: int) -> dict[str, object]:
-    """Intrinsics with square pixels, for a view of this height: in scene units, or at a depth of 1 in perspective."""
-    rows, columns = _convert.number(height, "height"), _convert.number(width, "width")
-    return {"fx": rows / view_height, "fy": rows / view_height, "cx": (columns - 1) / 2, "cy": (rows - 1) / 2}
-
-
-def _from_fov(fov_y_degrees: float, width: int, height: int) -> dict[str, object]:
-    if not 0 < _convert.number(fov_y_degrees, "fov_y_degrees") < 180:
-        raise ValueError(f"fov_y_degrees must be above 0 and below 180, not {fov_y_degrees}")
-    return _centred(2 * math.tan(math.radians(fov_y_degrees) / 2), width, height)
-
-
-def _from_matrix(K: ArrayLike, pixel_center: float) -> dict[str, object]:
-    (fx, skew, cx), (lower, fy, cy), last = _convert.shaped(K, "K", (3, 3)).tolist()
-    if not np.allclose([lower, *last], [0, 0, 0, 1]) or fx <= 0 or fy <= 0:
-        raise ValueError("K must be [[fx, skew, cx], [0, fy, cy], [0, 0, 1]] with fx and fy above 0; is it transposed?")
-    shift = _convert.number(pixel_center, "pixel_center")
-    return {"fx": fx, "fy": fy, "cx": cx - shift, "cy": cy - shift, "skew": skew}
-
-
-def _from_coefficients(distortion: ArrayLike | None, fisheye: bool) -> dict[str, object]:
-    given = _convert.numeric(np.zeros(4) if distortion is None else distortion, "distortion").ravel()
-    values = _convert.shaped(given, "distortion", given.shape)
-    if fisheye and len(values) != 4:
-        raise ValueError(f"a fisheye's distortion is (k1, k2, k3, k4), not {len(values)} numbers")
-    if len(values) < 4 or values[8:].any():
-        raise ValueError(
-            f"distortion must be 4 to 8 numbers, (k1, k2, p1, p2[, k3[, k4, k5, k6]]), not {len(values)}; "
-            "OpenCV's thin-prism and tilt terms are not supported"
-        )
-    model = "fisheye" if fisheye else "distorted" if values.any() else "none"
-    return {"lens": model, "distortion": np.concatenate([values, np.zeros(4)])[:8]}
-
-
-def _all_around(width: int, height: int) -> dict[str, object]:
-    """Intrinsics that take longitude and latitude, in radians, to pixels."""
-    lens = _centred(math.pi, width, height)
-    return {**lens, "fx": _convert.number(width, "width") / (2 * math.pi), "lens": "equirectangular"}
+    return _convert.placed(_convert.numeric(value, name), name)
 
 
 class Camera(Part):
@@ -120,7 +75,9 @@ class Camera(Part):
         far: float | None = None,
     ) -> "Self":
         """A perspective camera at `eye` that looks at `target`. `fov_y_degrees` spans the image's height."""
-        return cls._make(_aim(eye, target, up), _from_fov(fov_y_degrees, width, height), width, height, near, far)
+        return cls._make(
+            _aim(eye, target, up), _intrinsics.from_fov(fov_y_degrees, width, height), width, height, near, far
+        )
 
     @classmethod
     def orthographic(
@@ -138,7 +95,7 @@ class Camera(Part):
         """A parallel camera whose image is `view_height` scene units high. Depth counts from `eye`'s plane."""
         if not _convert.number(view_height, "view_height") > 0:
             raise ValueError(f"view_height must be above 0, not {view_height}")
-        lens = {**_centred(float(view_height), width, height), "is_orthographic": True}
+        lens = {**_intrinsics.centred(float(view_height), width, height), "is_orthographic": True}
         return cls._make(_aim(eye, target, up), lens, width, height, near, far)
 
     @classmethod
@@ -164,7 +121,7 @@ class Camera(Part):
         if abs(np.linalg.det(extrinsics)) < 1e-12:
             raise ValueError("world_to_camera must be rigid: a rotation and a translation")
         pose = np.linalg.inv(extrinsics) * _FLIP_Y_AND_Z
-        lens = _from_matrix(K, pixel_center) | _from_coefficients(distortion, fisheye)
+        lens = _intrinsics.from_matrix(K, pixel_center) | _intrinsics.from_coefficients(distortion, fisheye)
         return cls._make(pose, lens, width, height, near, far)
 
     @classmethod
@@ -185,7 +142,7 @@ class Camera(Part):
             pose[:3, 3] = _point(eye, "eye")
         else:
             pose = _aim(eye, target, up)
-        return cls._make(pose, _all_around(width, height), width, height, near, far)
+        return cls._make(pose, _intrinsics.all_around(width, height), width, height, near, far)
 
     @classmethod
     def from_pose(
@@ -205,9 +162,9 @@ class Camera(Part):
         Give either `fov_y_degrees`, or (3, 3) intrinsics `K` with their `pixel_center` (see `from_opencv`).
         """
         if fov_y_degrees is not None and K is None:
-            lens = _from_fov(fov_y_degrees, width, height)
+            lens = _intrinsics.from_fov(fov_y_degrees, width, height)
         elif K is not None and fov_y_degrees is None:
-            lens = _from_matrix(K, pixel_center)
+            lens = _intrinsics.from_matrix(K, pixel_center)
         else:
             raise ValueError("give either fov_y_degrees or K")
         return cls._make(_pose(camera_to_world, "camera_to_world"), lens, width, height, near, far)
@@ -228,7 +185,7 @@ class Camera(Part):
         Azimuth 0 looks from +Z (from -Y if `up` is +Z), and turns counter-clockwise as seen from above.
         """
         turn = _orbit(azimuth_degrees, elevation_degrees, up)
-        camera = cls._make(turn, _from_fov(_FRAMING_FOV_DEGREES, width, height), width, height, None, None)
+        camera = cls._make(turn, _intrinsics.from_fov(_FRAMING_FOV_DEGREES, width, height), width, height, None, None)
         bounds = _convert.instance(scene, Scene, "scene").bounds
         center = bounds.mean(axis=0)
         corners = (np.stack(np.meshgrid(*bounds.T), axis=-1).reshape(-1, 3) - center) @ turn[:3, :3]
@@ -291,12 +248,12 @@ class Camera(Part):
         pose, view = self.pose, np.eye(4)
         view[:3, :3] = pose[:3, :3].T
         view[:3, 3] = -pose[:3, 3] @ pose[:3, :3]
-        return _read_only(view)
+        return _convert.read_only(view)
 
     @property
     def projection(self) -> Array:
         """(4, 4) view space to clip space, reversed-Z: depth 1 at the near plane and 0 at the far one, +Y up."""
-        return _read_only(_core.projection(self))
+        return _convert.read_only(_core.projection(self))
 
     def to_opencv(self) -> tuple[Array, Array]:
         """Returns (K, world_to_camera), (3, 3) and (4, 4), with pixel centres at integers. See `distortion` too."""
@@ -346,11 +303,11 @@ def camera_of(
 ) -> Camera:
     """A camera of any model, from what its properties and `intrinsics_of` give. A panorama needs no `K`."""
     if model == "equirectangular":
-        lens = _all_around(width, height)
+        lens = _intrinsics.all_around(width, height)
     elif K is None:
         raise ValueError(f"a {model} camera needs K")
     else:
-        lens = _from_matrix(K, 0) | _from_coefficients(distortion, model == "fisheye")
+        lens = _intrinsics.from_matrix(K, 0) | _intrinsics.from_coefficients(distortion, model == "fisheye")
     lens["is_orthographic"] = model == "orthographic"
     return Camera._make(_pose(pose, "pose"), lens, width, height, near, far)
 
@@ -359,10 +316,7 @@ def _orbit(azimuth_degrees: float, elevation_degrees: float, up: ArrayLike) -> A
     """The pose at the origin of a camera that looks from these angles."""
     azimuth = math.radians(_convert.number(azimuth_degrees, "azimuth_degrees"))
     elevation = math.radians(_convert.number(elevation_degrees, "elevation_degrees"))
-    above = _convert.shaped(up, "up", (3,))
-    if not above.any():
-        raise ValueError("up must not be zero")
-    above = above / np.linalg.norm(above)
+    above = _convert.direction(up, "up")
     front = np.cross((1, 0, 0), above) if abs(above[0]) < 0.9 else np.array([0.0, 0.0, 1.0]) - above * above[2]
     front /= np.linalg.norm(front)
     level = front * math.cos(azimuth) + np.cross(above, front) * math.sin(azimuth)

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from . import _convert
 from ._convert import Array
 from ._part import Field, Part
-from .blurs import BlurMethod
 from .geometry import Geometry
 from .material import Material
 from .node import Node
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 
 Visitor = Callable[[int, str, dict[str, Array]], object]
 Names: TypeAlias = str | Iterable[str] | None
+BlurMethod: TypeAlias = Literal["gaussian", "box", "mip", "kawase"]
 DepthTest: TypeAlias = Literal[
     "nearer_or_equal", "nearer", "equal", "not_equal", "farther", "farther_or_equal", "always", "never"
 ]

@@ -140,9 +140,7 @@ class Node(Member):
     @property
     def world_transform(self) -> Array:
         """(4, 4): its transform and its ancestors', without animation."""
-        matrix = _core.world_transform(self)
-        matrix.flags.writeable = False
-        return matrix
+        return _convert.read_only(_core.world_transform(self))
 
     @property
     def skin(self) -> Skin | None:

@@ -3,20 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from . import _convert
 from ._convert import Array
 from .camera import Camera
-
-
-def unit_up(up: ArrayLike) -> Array:
-    """`up` as a (3,) unit vector."""
-    vector = _convert.shaped(up, "up", (3,))
-    if not vector.any():
-        raise ValueError("up must not be zero")
-    unit: Array = vector / np.linalg.norm(vector)
-    return unit
 
 
 def turned(camera: Camera, pivot: Array, axis: Array, degrees: float) -> Camera:

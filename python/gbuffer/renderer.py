@@ -1,7 +1,5 @@
-"""Renderers, and the default one behind the module-level functions."""
+"""A device, and all that it can be asked to draw."""
 
-import contextlib
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -9,12 +7,15 @@ from numpy.typing import ArrayLike
 
 from . import _convert, _core
 from ._convert import Array
+from .arrays.blur import blur_on
+from .arrays.relight import relight_on
+from .arrays.shadertoy import shadertoy_on
 from .batch import Destinations, Frames, draw_batch, each_camera
-from .blurs import BlurMethod, blur_on
 from .camera import Camera
+from .commands import BlurMethod
+from .debugger import Capture, capture_on
 from .device import Device, open_device
 from .environment import ReflectionProbe
-from .errors import DeviceError
 from .frame import Frame
 from .job import Job, Outputs
 from .lights import Light
@@ -24,8 +25,6 @@ from .texture import ImageLike
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
-
-    from .debugger import Capture
 
 DEFAULT_OUTPUTS = ("color", "depth")
 
@@ -119,8 +118,6 @@ class Renderer:
         The arrays have the units and shapes of the outputs of the same names; pixels are empty where `depth` is 0 or
         not finite. Any but `depth` may be one value for all pixels. The defaults are those of `gb.Material`.
         """
-        from .relighting import relight_on
-
         buffers = {"depth": depth, "normal": normal, "albedo": albedo, "specular": specular, "roughness": roughness}
         buffers |= {"emission": emission, "occlusion": occlusion}
         return relight_on(self._handle, scene, camera, buffers, outputs, settings)
@@ -132,14 +129,10 @@ class Renderer:
 
         `channels` are up to four images or `gb.Texture`s, for `iChannel0` to `iChannel3`.
         """
-        from .toy import shadertoy_on
-
         return shadertoy_on(self._handle, glsl, width, height, time, channels)
 
-    def capture(self, scene: Scene, camera: Camera, **settings: "Unpack[Settings]") -> "Capture":
+    def capture(self, scene: Scene, camera: Camera, **settings: "Unpack[Settings]") -> Capture:
         """Renders every output, and keeps each step's time and the buffers as they stood after it."""
-        from .debugger import capture_on
-
         return capture_on(self._handle, scene, camera, settings)
 
     def _inspect(self, scene: Scene, camera: Camera, output: str, subject: object, settings: Settings) -> Array:
@@ -162,103 +155,3 @@ class Renderer:
 
     def __repr__(self) -> str:
         return f"Renderer({self.device.name!r})"
-
-
-_defaults: dict[int, Renderer] = {}
-_nesting = threading.local()
-
-
-@contextlib.contextmanager
-def default_renderer() -> Iterator[Renderer]:
-    """The renderer of the module-level functions. Inside `cmd.edit` it is another one, since the first is busy."""
-    depth = getattr(_nesting, "depth", 0)
-    renderer = _defaults.get(depth) or _defaults.setdefault(depth, Renderer())
-    _nesting.depth = depth + 1
-    try:
-        yield renderer
-    except DeviceError:
-        _defaults.pop(depth, None)  # its context may be lost
-        raise
-    finally:
-        _nesting.depth = depth
-
-
-def render(scene: Scene, camera: Camera, outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]") -> Frame:
-    """`Renderer.render` on a default renderer, which is made on first use."""
-    with default_renderer() as renderer:
-        return renderer.render(scene, camera, outputs, **settings)
-
-
-def render_batch(
-    scene: Scene,
-    cameras: Iterable[Camera],
-    outputs: Outputs = DEFAULT_OUTPUTS,
-    *,
-    out: Destinations | None = None,
-    **settings: "Unpack[Settings]",
-) -> Frames:
-    """`Renderer.render_batch` on the default renderer."""
-    with default_renderer() as renderer:
-        return renderer.render_batch(scene, cameras, outputs, out=out, **settings)
-
-
-def render_stream(
-    scene: Scene, cameras: Iterable[Camera], outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]"
-) -> Iterator[Frame]:
-    """`Renderer.render_stream` on the default renderer."""
-    job = Job(scene, outputs, CoreSettings(settings))
-
-    def draw(camera: Camera) -> Frame:
-        with default_renderer() as renderer:
-            return job.render(renderer._handle, camera)
-
-    return map(draw, each_camera(cameras))
-
-
-def blur(image: ArrayLike, sigma: float, method: BlurMethod = "gaussian") -> Array:
-    """`Renderer.blur` on the default renderer."""
-    with default_renderer() as renderer:
-        return renderer.blur(image, sigma, method)
-
-
-def relight(
-    scene: Scene,
-    camera: Camera,
-    *,
-    depth: ArrayLike,
-    normal: ArrayLike,
-    albedo: ArrayLike,
-    specular: ArrayLike | None = None,
-    roughness: ArrayLike | None = None,
-    emission: ArrayLike | None = None,
-    occlusion: ArrayLike | None = None,
-    outputs: Outputs = DEFAULT_OUTPUTS,
-    **settings: "Unpack[Settings]",
-) -> Frame:
-    """`Renderer.relight` on the default renderer."""
-    with default_renderer() as renderer:
-        return renderer.relight(
-            scene,
-            camera,
-            depth=depth,
-            normal=normal,
-            albedo=albedo,
-            specular=specular,
-            roughness=roughness,
-            emission=emission,
-            occlusion=occlusion,
-            outputs=outputs,
-            **settings,
-        )
-
-
-def shadertoy(glsl: str, *, width: int, height: int, time: float = 0.0, channels: Sequence[ImageLike] = ()) -> Array:
-    """`Renderer.shadertoy` on the default renderer."""
-    with default_renderer() as renderer:
-        return renderer.shadertoy(glsl, width=width, height=height, time=time, channels=channels)
-
-
-def capture(scene: Scene, camera: Camera, **settings: "Unpack[Settings]") -> "Capture":
-    """`Renderer.capture` on the default renderer."""
-    with default_renderer() as renderer:
-        return renderer.capture(scene, camera, **settings)

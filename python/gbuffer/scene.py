@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from . import _convert, _core
 from ._convert import Array, Color
+from ._copying import copy_hierarchy, unshare
 from ._part import Field, Part, parts
 from .environment import Environment, ReflectionProbe, environment_of
 from .geometry import Geometry
 from .lights import Light
 from .material import Material
-from .node import Member, Node, Roster, Skin
-from .texture import ImageLike, Pixels
+from .node import Member, Node, Roster
+from .texture import ImageLike
 
 if TYPE_CHECKING:
     from .camera import Camera
@@ -81,9 +82,7 @@ class Scene(Part):
     @property
     def bounds(self) -> Array:
         """(2, 3): the lowest and highest corner of everything visible at time 0; zeros if there is nothing."""
-        corners = _core.scene_bounds(self, 0.0)
-        corners.flags.writeable = False
-        return corners
+        return _convert.read_only(_core.scene_bounds(self, 0.0))
 
     @property
     def animations(self) -> dict[str, float]:
@@ -136,10 +135,10 @@ class Scene(Part):
         nodes, lights, probes = other.nodes, other.lights, other.probes  # before the group is added: it may be self
         if other is not geometry and len(nodes) == 1 and not lights:
             (single,) = nodes
-            placed = _convert.shaped(_convert.matrix(transform, "transform"), "transform", (4, 4)) @ single.transform
+            placed = _convert.placed(transform, "transform") @ single.transform
             return self._add_node(single.geometry, material or single.material, placed, name or single.name, id, parent)
         group = self._add_node(None, material, transform, name, id, parent)
-        self._graft(nodes, lights, probes, group, {"id": id, "material": material})
+        self._graft(nodes, lights, probes, group, _given(id=id, material=material))
         self._set({"animation": self.animation or other.animation})
         return group
 
@@ -155,8 +154,7 @@ class Scene(Part):
         node = Node()
         node._join(self._roster)
         node.name = name
-        given = {"material": material, "transform": transform, "parent": parent}
-        properties = {key: value for key, value in given.items() if value is not None}
+        properties = _given(material=material, transform=transform, parent=parent)
         node.update(geometry=geometry, id=self._roster.free_id if id is None else id, **properties)
         self._extend("nodes", node)
         return node
@@ -167,9 +165,7 @@ class Scene(Part):
         if isinstance(fixture, ReflectionProbe):
             if transform is not None or parent is not None:
                 above = np.eye(4) if parent is None else parent.world_transform
-                fixture = fixture._moved(
-                    above @ _convert.shaped(_convert.matrix(transform, "transform"), "transform", (4, 4))
-                )
+                fixture = fixture._moved(above @ _convert.placed(transform, "transform"))
             self._extend("probes", fixture)
             return fixture
         # A light has one place, so one that already has a place is added as a copy.
@@ -178,8 +174,7 @@ class Scene(Part):
             fixture = copy.copy(fixture)
         if foreign_parent:
             fixture.update(transform=foreign_parent.world_transform @ fixture.transform, parent=None)
-        given = {"transform": transform, "parent": parent}
-        fixture.update(**{key: value for key, value in given.items() if value is not None})
+        fixture.update(**_given(transform=transform, parent=parent))
         fixture.name = name or fixture.name
         self._extend("lights", fixture)
         return fixture
@@ -192,30 +187,10 @@ class Scene(Part):
         group: Node,
         overrides: dict[str, Any],
     ) -> None:
-        given = {key: value for key, value in overrides.items() if value is not None}
-        twins = self._adopt_copies(nodes, lights, group, renew_identities=True)
-        for twin in twins:
-            twin.update(**given if "id" in given else {**given, "id": self._roster.free_id})
+        for twin in copy_hierarchy(nodes, lights, self._extend, group, renew_identities=True):
+            twin.update(**{"id": self._roster.free_id} | overrides)
         for probe in probes:
             self._extend("probes", probe._moved(group.world_transform))
-
-    def _adopt_copies(
-        self, nodes: Sequence[Node], lights: Sequence[Light], root: Node | None, *, renew_identities: bool
-    ) -> Iterable[Node]:
-        twins = {node: copy.copy(node) for node in nodes}
-        for twin in twins.values():
-            if renew_identities:
-                twin._renew_identity()
-            self._extend("nodes", twin)
-        for node, twin in twins.items():
-            twin.parent = root if node.parent is None else twins[node.parent]
-            if node.skin:
-                twin.skin = Skin([twins.get(joint, joint) for joint in node.skin.joints], node.skin.inverse_binds)
-        for light in lights:
-            twin_light = copy.copy(light)
-            twin_light.parent = root if light.parent is None else twins.get(light.parent, light.parent)
-            self._extend("lights", twin_light)
-        return twins.values()
 
     def remove(self, *items: Node | Light | ReflectionProbe) -> None:
         """Removes lights, probes, and nodes with their descendants and their lights.
@@ -258,8 +233,8 @@ class Scene(Part):
         twin._roster = copy.deepcopy(self._roster)
         twin._replace(probes=[copy.copy(probe) for probe in self.probes])
         copies: dict[Part, Part] = {}
-        for node in twin._adopt_copies(self.nodes, self.lights, None, renew_identities=False):
-            _unshare(node, copies)
+        for node in copy_hierarchy(self.nodes, self.lights, twin._extend, None, renew_identities=False):
+            unshare(node, copies)
         return twin
 
     __copy__ = copy
@@ -291,20 +266,8 @@ class Scene(Part):
         return f"Scene({len(self.nodes):,} nodes, {triangles:,} triangles, {len(self.lights):,} lights)"
 
 
-def _unshare(part: Part, copies: dict[Part, Part]) -> None:
-    """Points a part at copies of all that can be edited through it. What was shared is shared among the copies."""
-
-    def twin(original: Part) -> Part:
-        if original not in copies:
-            copies[original] = copy.copy(original)
-            _unshare(copies[original], copies)
-        return copies[original]
-
-    links = {name: link for name, link in part._links.items() if link and not isinstance(link, Node | Pixels)}
-    if links:
-        part._write(
-            {name: twin(link) if isinstance(link, Part) else tuple(map(twin, link)) for name, link in links.items()}
-        )
+def _given(**arguments: object) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def _from_trimesh(value: object) -> Scene:

@@ -14,8 +14,8 @@ from PIL import Image
 from . import _convert, orbit
 from ._convert import Array
 from .camera import Camera
+from .default_renderer import render_stream
 from .display import colorize
-from .renderer import render_stream
 from .scene import Scene
 from .settings import Settings
 from .storage.atomic import replacing
@@ -92,7 +92,7 @@ def turntable(
     `path` ends in .gif or .mp4. `camera` is the first view; the default, 640×480, sees the whole scene from every side.
     `output` is the buffer to show, with one colour range for the whole film. `settings` are those of `gb.render`.
     """
-    path, axis, fps = Path(path), orbit.unit_up(up), _convert.number(fps, "fps")
+    path, axis, fps = Path(path), _convert.direction(up, "up"), _convert.number(fps, "fps")
     _check_file(path, fps, overwrite)
     if not isinstance(frames, int | np.integer) or not 1 <= frames <= MOST_FRAMES:
         raise ValueError(f"frames must be a whole number from 1 to {MOST_FRAMES}, not {frames!r}")

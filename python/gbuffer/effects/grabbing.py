@@ -3,8 +3,7 @@
 from typing import Any
 
 from .. import _convert
-from ..blurs import BlurMethod
-from ..commands import CommandBuffer
+from ..commands import BlurMethod, CommandBuffer
 from ..material import Material
 from ..node import Node
 from ..scene import Scene

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import orbit
+from .. import _convert, orbit
 from .._convert import Array
 from ..camera import Camera
 
@@ -18,7 +18,7 @@ class Controls:
     """A camera and the point ahead of it that it orbits. Drags are in heights of the picture, right and down."""
 
     def __init__(self, camera: Camera, bounds: Array, up: ArrayLike) -> None:
-        self.camera, self._up, self._zoom = camera, orbit.unit_up(up), 1.0
+        self.camera, self._up, self._zoom = camera, _convert.direction(up, "up"), 1.0
         ahead = float((camera.position - bounds.mean(axis=0)) @ camera.pose[:3, 2])
         self._distance = max(ahead, 0.1 * float(np.linalg.norm(bounds[1] - bounds[0]))) or 1.0
 

@@ -11,9 +11,9 @@ from PIL import Image
 
 from .. import _convert, orbit
 from ..camera import Camera
+from ..default_renderer import render
 from ..display import colorize
 from ..frame import Frame
-from ..renderer import render
 from ..scene import Scene
 from ..settings import Settings
 from .controls import Controls

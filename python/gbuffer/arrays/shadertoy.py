@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import _core
-from ._convert import Array
-from .camera import Camera
-from .commands import CommandBuffer
-from .job import Job
-from .scene import Scene
-from .settings import CoreSettings
-from .shader import Shader
-from .texture import ImageLike, texture_of
+from .. import _core
+from .._convert import Array
+from ..camera import Camera
+from ..commands import CommandBuffer
+from ..job import Job
+from ..scene import Scene
+from ..settings import CoreSettings
+from ..shader import Shader
+from ..texture import ImageLike, texture_of
 
 _MOST_CHANNELS = 4
 

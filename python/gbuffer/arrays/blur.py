@@ -1,14 +1,11 @@
 """Blurring arrays."""
 
-from typing import Literal, TypeAlias
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _convert, _core
-from ._convert import Array
-
-BlurMethod: TypeAlias = Literal["gaussian", "box", "mip", "kawase"]
+from .. import _convert, _core
+from .._convert import Array
+from ..commands import BlurMethod
 
 
 def blur_on(renderer: "_core.RendererHandle", image: ArrayLike, sigma: float, method: BlurMethod) -> Array:

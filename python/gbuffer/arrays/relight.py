@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _convert, _core
-from ._convert import Array
-from .camera import Camera
-from .commands import CommandBuffer
-from .frame import Frame
-from .job import Job, Outputs
-from .scene import Scene
-from .settings import CoreSettings
-from .shader import Shader
+from .. import _convert, _core
+from .._convert import Array
+from ..camera import Camera
+from ..commands import CommandBuffer
+from ..frame import Frame
+from ..job import Job, Outputs
+from ..scene import Scene
+from ..settings import CoreSettings
+from ..shader import Shader
 
 _DEFAULTS = {"specular": 0.04, "roughness": 0.5, "emission": 0.0, "occlusion": 1.0}
 _COLORS = ("albedo", "specular", "emission")

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _convert, _core
-from .camera import Camera
+from .. import _convert, _core
+from ..camera import Camera
 
 
 def _depth_image(depth: ArrayLike, camera: Camera) -> NDArray[np.float32]:
