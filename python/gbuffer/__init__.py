@@ -18,6 +18,7 @@ from .geometry import Geometry, Lines, Mesh, Points, Spheres
 from .lights import DirectionalLight, Light, PointLight, SpotLight
 from .material import Material
 from .node import Node, Skin
+from .placement import place
 from .renderer import Renderer
 from .scene import Scene
 from .screen_effects import SSAO, SSR, Bloom
@@ -80,6 +81,7 @@ __all__ = [
     "load",
     "load_frame",
     "normals_from_depth",
+    "place",
     "relight",
     "render",
     "render_batch",

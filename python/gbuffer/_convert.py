@@ -61,6 +61,12 @@ def shaped(value: object, name: str, shape: tuple[int, ...]) -> Array:
     return result
 
 
+def one_or_each(value: object, name: str, count: int) -> Array:
+    """`count` finite numbers, from that many or from one for all."""
+    given = numeric(value, name)
+    return shaped(np.full(count, given) if given.ndim == 0 else given, name, (count,))
+
+
 def number(value: object, name: str) -> float:
     return float(shaped(value, name, ()))
 
@@ -77,6 +83,8 @@ def matrix(value: object, name: str) -> Array:
     if value is None:
         return np.eye(4)
     result = contiguous(value, name, np.float64)
+    if result.shape == (3,):
+        raise ValueError(f"{name} must have shape (4, 4), not (3,); gb.place(position) makes one from a position")
     return np.vstack([result, (0.0, 0.0, 0.0, 1.0)]) if result.shape == (3, 4) else result
 
 

@@ -1,6 +1,7 @@
 """The base of every class that is a handle to an object of the C core, and its properties."""
 
 import copyreg
+import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from . import _convert
 from ._core import Handle
+from ._describe import brief
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -110,13 +112,15 @@ class Part(Handle):
 
     def _describe(self, *names: str) -> str:
         """A repr that shows these properties."""
-        return f"{type(self).__name__}({', '.join(f'{name}={_brief(getattr(self, name))}' for name in names)})"
+        shown = (f"{name}={brief(getattr(self, name))}" for name in dict.fromkeys(names))
+        return f"{type(self).__name__}({', '.join(shown)})"
 
-
-def _brief(value: Any) -> str:
-    if getattr(value, "ndim", 0) == 1:
-        return f"({', '.join(f'{item:.4g}' for item in value)})"
-    return f"{value:.4g}" if isinstance(value, float) else repr(value)
+    def _unusual(self) -> list[str]:
+        """The constructor's optional arguments that are no longer at their defaults."""
+        parameters = inspect.signature(type(self).__init__).parameters.values()
+        optional = [each.name for each in parameters if each.default is not each.empty]
+        blank = type(self).__new__(type(self))
+        return [name for name in optional if brief(getattr(self, name)) != brief(getattr(blank, name))]
 
 
 def part_of(kind: type[T]) -> Converter:

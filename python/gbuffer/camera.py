@@ -37,7 +37,8 @@ class Camera(Part):
     """A view of a scene: make one with `look_at`, `orthographic`, `from_opencv`, `from_pose`, `framing` or
     `equirectangular`.
 
-    Planes left as None clip nothing, at any scale. Pixel centres have integer coordinates.
+    Points are (3,), in the world. `width` and `height` are in pixels, whose centres have integer coordinates. `near`
+    and `far` are depths in scene units; left as None they clip nothing, at any scale.
     """
 
     _kind = "camera"
@@ -179,18 +180,24 @@ class Camera(Part):
         up: ArrayLike = (0, 1, 0),
         width: int = 640,
         height: int = 480,
+        K: ArrayLike | None = None,
+        pixel_center: float = 0.0,
     ) -> "Self":
-        """A perspective camera that just sees all of a scene's bounds.
+        """A perspective camera that looks at the centre of a scene's bounds, from where it just sees them all.
 
-        Azimuth 0 looks from +Z (from -Y if `up` is +Z), and turns counter-clockwise as seen from above.
+        Azimuth 0 looks from +Z (from -Y if `up` is +Z), and turns counter-clockwise as seen from above. It sees 40°
+        from top to bottom, unless given (3, 3) intrinsics `K` with their `pixel_center` (see `from_opencv`).
         """
+        if K is None:
+            lens = _intrinsics.from_fov(_FRAMING_FOV_DEGREES, width, height)
+        else:
+            lens = _intrinsics.from_matrix(K, pixel_center)
         turn = _orbit(azimuth_degrees, elevation_degrees, up)
-        camera = cls._make(turn, _intrinsics.from_fov(_FRAMING_FOV_DEGREES, width, height), width, height, None, None)
+        camera = cls._make(turn, lens, width, height, None, None)
         bounds = _convert.instance(scene, Scene, "scene").bounds
         center = bounds.mean(axis=0)
         corners = (np.stack(np.meshgrid(*bounds.T), axis=-1).reshape(-1, 3) - center) @ turn[:3, :3]
-        slopes = _FRAMING_FILL * np.array([camera.width, camera.height]) / (2 * camera._get("fy"))
-        fitting = (np.abs(corners[:, :2]) / slopes + corners[:, 2:]).max()
+        fitting = _distance_to_see(corners, camera)
         turn[:3, 3] = center + turn[:3, 2] * (max(fitting, 1.1 * corners[:, 2].max()) or 1.0)
         return camera._with(pose=turn)
 
@@ -261,6 +268,24 @@ class Camera(Part):
             raise ValueError(f"OpenCV has no {self.model} camera; use camera.view and camera.project")
         return intrinsics_of(self), _FLIP_Y_AND_Z[:, None] * self.view
 
+    def resized(self, *, width: int | None = None, height: int | None = None) -> "Self":
+        """The same view in other numbers of pixels, as if its picture were resized. One side alone keeps the shape."""
+        if width is None and height is None:
+            raise TypeError("resized needs a width, a height or both")
+        if width is None:
+            width = max(1, round(self.width * _convert.number(height, "height") / self.height))
+        if height is None:
+            height = max(1, round(self.height * _convert.number(width, "width") / self.width))
+        camera = self._with(width=_convert.plain(width, "width"), height=_convert.plain(height, "height"))
+        across, down = camera.width / self.width, camera.height / self.height
+        (fx, skew, cx), (_, fy, cy), _ = intrinsics_of(self).tolist()
+        center = {"cx": (cx + 0.5) * across - 0.5, "cy": (cy + 0.5) * down - 0.5}
+        return camera._with(fx=fx * across, fy=fy * down, skew=skew * across, **center)
+
+    def update(self, **properties: Any) -> None:
+        """Raises TypeError: a camera is immutable."""
+        raise TypeError("a camera is immutable; make another, or use camera.resized(width=...)")
+
     def stereo(self, baseline: float) -> tuple["Self", "Self"]:
         """The (left, right) cameras of a rectified pair around this one, `baseline` scene units apart along its X."""
         if not _convert.number(baseline, "baseline") > 0:
@@ -281,7 +306,8 @@ class Camera(Part):
         return projected
 
     def __repr__(self) -> str:
-        return self._describe("position", "width", "height", *["model"] * (self.model != "pinhole"))
+        extras = [name for name in ("distortion", "near", "far") if getattr(self, name) is not None]
+        return self._describe("position", "width", "height", *["model"] * (self.model != "pinhole"), *extras)
 
 
 def intrinsics_of(camera: Camera) -> Array:
@@ -310,6 +336,22 @@ def camera_of(
         lens = _intrinsics.from_matrix(K, 0) | _intrinsics.from_coefficients(distortion, model == "fisheye")
     lens["is_orthographic"] = model == "orthographic"
     return Camera._make(_pose(pose, "pose"), lens, width, height, near, far)
+
+
+def _distance_to_see(points: Array, camera: Camera) -> float:
+    """How far back along its +Z a camera must stand to see these (N, 3) points, which are in its own axes."""
+    (fx, skew, cx), (_, fy, cy), _ = intrinsics_of(camera)
+    before = np.array([cx, cy]) + 0.5  # pixels to the left of the principal point, and above it
+    after = (camera.width, camera.height) - before
+    if min(*before, *after) <= 0:
+        raise ValueError(
+            f"K's principal point ({cx:g}, {cy:g}) is outside the {camera.width}×{camera.height} image; "
+            "give the width and height that K belongs to"
+        )
+    x, y, z = points.T
+    offsets = np.column_stack([x - skew / fx * y, -y])
+    slopes = _FRAMING_FILL * np.where(offsets < 0, before, after) / (fx, fy)
+    return float((np.abs(offsets) / slopes + z[:, None]).max())
 
 
 def _orbit(azimuth_degrees: float, elevation_degrees: float, up: ArrayLike) -> Array:

@@ -80,6 +80,10 @@ class _Command(Part):
             arrays[name].flags.writeable = False
         self._function(**arrays)
 
+    def __repr__(self) -> str:
+        operation, sources, targets = (self._get(name) for name in ("operation", "sources", "targets"))
+        return " ".join(filter(None, (operation, sources, targets and f"-> {targets}")))
+
 
 class CommandBuffer(Part):
     """Commands that run, in order, at one point of every frame that is rendered with `commands=`.
@@ -206,7 +210,7 @@ class CommandBuffer(Part):
         self._links["commands"] = (*self._commands(), command)
 
     def __repr__(self) -> str:
-        return f"CommandBuffer({self.event!r}: {', '.join(each._get('operation') for each in self._commands())})"
+        return f"CommandBuffer({self.event!r}: {', '.join(map(repr, self._commands())) or 'empty'})"
 
 
 def visitor_of(command_buffers: Sequence[CommandBuffer]) -> Visitor | None:

@@ -1,9 +1,10 @@
 """The module-level functions, and the renderer behind them, which is made on first use."""
 
 import contextlib
+import inspect
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -23,8 +24,16 @@ from .texture import ImageLike
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 _defaults: dict[int, Renderer] = {}
 _nesting = threading.local()
+
+
+def _with_method_docstring(function: Function) -> Function:
+    """So that `help(gb.render)` says all that `help(gb.Renderer.render)` does."""
+    function.__doc__ = f"{inspect.getdoc(getattr(Renderer, function.__name__))}\n\nThis is {function.__doc__}"
+    return function
 
 
 @contextlib.contextmanager
@@ -42,12 +51,14 @@ def default_renderer() -> Iterator[Renderer]:
         _nesting.depth = depth
 
 
+@_with_method_docstring
 def render(scene: Scene, camera: Camera, outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]") -> Frame:
-    """`Renderer.render` on a default renderer, which is made on first use."""
+    """`Renderer.render` on the default renderer."""
     with default_renderer() as renderer:
         return renderer.render(scene, camera, outputs, **settings)
 
 
+@_with_method_docstring
 def render_batch(
     scene: Scene,
     cameras: Iterable[Camera],
@@ -61,6 +72,7 @@ def render_batch(
         return renderer.render_batch(scene, cameras, outputs, out=out, **settings)
 
 
+@_with_method_docstring
 def render_stream(
     scene: Scene, cameras: Iterable[Camera], outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]"
 ) -> Iterator[Frame]:
@@ -74,12 +86,14 @@ def render_stream(
     return map(draw, each_camera(cameras))
 
 
+@_with_method_docstring
 def blur(image: ArrayLike, sigma: float, method: BlurMethod = "gaussian") -> Array:
     """`Renderer.blur` on the default renderer."""
     with default_renderer() as renderer:
         return renderer.blur(image, sigma, method)
 
 
+@_with_method_docstring
 def relight(
     scene: Scene,
     camera: Camera,
@@ -111,12 +125,14 @@ def relight(
         )
 
 
+@_with_method_docstring
 def shadertoy(glsl: str, *, width: int, height: int, time: float = 0.0, channels: Sequence[ImageLike] = ()) -> Array:
     """`Renderer.shadertoy` on the default renderer."""
     with default_renderer() as renderer:
         return renderer.shadertoy(glsl, width=width, height=height, time=time, channels=channels)
 
 
+@_with_method_docstring
 def capture(scene: Scene, camera: Camera, **settings: "Unpack[Settings]") -> Capture:
     """`Renderer.capture` on the default renderer."""
     with default_renderer() as renderer:

@@ -28,7 +28,7 @@ class Environment(Part):
         image: a Radiance .hdr file, another image file, a Pillow image, or an (H, W) or (H, W, 3) array. Floats are
             linear radiance, and integers are sRGB.
         intensity: multiplies the sky and its light.
-        rotation_degrees: turns it about +Y, anticlockwise as seen from above.
+        rotation_degrees: turns it about +Y, counter-clockwise as seen from above.
         visible: show it as the sky. Otherwise it only lights the scene, in front of the background.
     """
 
@@ -59,9 +59,13 @@ class ReflectionProbe(Part):
         bounds: (2, 3) the low and high corners of the box, in the world.
         blend_distance: how far outside the box it fades into other probes and the environment, in scene units.
         resolution: pixels along each face, from 8 to 1024.
+
+    Attributes:
+        name: for your own use.
     """
 
     _kind = "probe"
+    name: str | None = None
     position = Field[Array](_convert.array)
     bounds = Field[Array](_convert.array)
     blend_distance = Field[float]()
@@ -86,4 +90,4 @@ class ReflectionProbe(Part):
         return moved
 
     def __repr__(self) -> str:
-        return self._describe("position", "blend_distance", "resolution")
+        return self._describe("position", "bounds", *self._unusual())

@@ -3,8 +3,9 @@
 import io
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ._convert import Array
 from .camera import Camera
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class PassTiming(NamedTuple):
-    """One step of a frame that was rendered with `profile=True`."""
+    """One step of a frame with `profile=True`: its `name`, `milliseconds`, and buffers it `reads` and `writes`."""
 
     name: str
     milliseconds: float
@@ -22,14 +23,62 @@ class PassTiming(NamedTuple):
     writes: tuple[str, ...]
 
 
-class Frame(Mapping[str, Array]):
+class ArraysByName:
+    """The look-up that frames and batches share: outputs as keys and attributes, with advice for a missing one."""
+
+    _holder: ClassVar[str]
+
+    @property
+    def _outputs(self) -> Mapping[str, Array]:
+        raise NotImplementedError
+
+    def _named(self, name: str, error: type[Exception] = KeyError) -> Array:
+        if name in self._outputs:
+            return self._outputs[name]
+        near_misses = get_close_matches(str(name), self._outputs, n=1, cutoff=0.85)
+        guess = "".join(f"did you mean {match!r}? If not, " for match in near_misses)
+        raise error(
+            f"this {self._holder} has no {name!r}, only {', '.join(self._outputs)}; "
+            f'{guess}ask for it with outputs=({name!r}, ...) or outputs="all"'
+        )
+
+    def __getattr__(self, name: str) -> Array:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._named(name, AttributeError)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._outputs]
+
+
+class Frame(ArraysByName, Mapping[str, Array]):
     """A read-only mapping from output name to array, with attribute access. The arrays are the caller's own.
+
+    They are (H, W) or (H, W, channels) with row 0 on top, float32 unless stated, and 0 where empty unless stated.
+
+    Outputs:
+        color: 3, uint8 sRGB, over the background. hdr: 3, the linear radiance behind it.
+        alpha: coverage. mask: bool, whether something is there.
+        depth, distance: along the view axis and along the pixel's ray, in scene units.
+        position, local_position: 3, in the world and in the geometry's own coordinates; NaN where empty.
+        normal, view_normal, opencv_normal: 3, the unit shading normal in world, view and OpenCV axes.
+        face_normal: 3, the unit geometric normal in the world.
+        albedo, specular, emission: 3, linear. roughness, occlusion: the material's, from 0 to 1.
+        object_id: int32, `node.id`. triangle_id: int32, the row of `faces`; -1 where empty.
+        barycentric: 3. uv: 2, from the top left. flow: 2, (dx, dy) in pixels; it needs `flow_to`.
+        march_steps: int32, the steps that an SDF took.
+        rt0, rt1, rt2, rt3: 4, the G-buffer. raw_depth: reversed-Z. stencil: uint8. depth_normals: 4, uint8.
+        shadow, ambient_occlusion: 1 is open, and 1 where empty; the second needs `ssao`.
+        reflection: 4, radiance and confidence. reflection_hit: 2, column and row, or NaN. Both need `ssr`.
+        indirect_specular: 3, the term that SSR replaces.
 
     Attributes:
         camera: the camera, with the near and far planes that were used.
         depth_scale: what `depth_normals` divides depth by.
         passes: with `profile=True`, each step's name, time and buffers.
     """
+
+    _holder = "frame"
 
     def __init__(
         self,
@@ -45,21 +94,12 @@ class Frame(Mapping[str, Array]):
     depth_scale: float | None
     passes: tuple[PassTiming, ...]
 
-    def _advice(self, name: object) -> str:
-        mend = f'ask for it with outputs=({name!r}, ...) or outputs="all"'
-        return f"this frame has no {name!r}, only {', '.join(self)}; {mend}"
+    @property
+    def _outputs(self) -> Mapping[str, Array]:
+        return self._buffers
 
     def __getitem__(self, name: str) -> Array:
-        if name not in self._buffers:
-            raise KeyError(self._advice(name))
-        return self._buffers[name]
-
-    def __getattr__(self, name: str) -> Array:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        if name not in self._buffers:
-            raise AttributeError(self._advice(name))
-        return self._buffers[name]
+        return self._named(name)
 
     def __setattr__(self, name: str, value: object) -> None:
         # `frame.depth *= 2` edits the array in place and then assigns it back.
@@ -71,9 +111,6 @@ class Frame(Mapping[str, Array]):
 
     def __len__(self) -> int:
         return len(self._buffers)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self]
 
     __eq__ = object.__eq__  # a mapping's own would compare arrays with ==
     __hash__ = object.__hash__
@@ -97,11 +134,16 @@ class Frame(Mapping[str, Array]):
 
         return html(self)
 
-    def save(self, folder: str | os.PathLike[str], **options: Any) -> list[Path]:
-        """Writes every buffer without loss, with the camera and a sheet; `gb.load_frame` reads them back.
+    def save(
+        self, folder: str | os.PathLike[str], *, format: str = "npz", overwrite: bool = False, sheet: bool = True
+    ) -> list[Path]:
+        """Writes every buffer and the camera without loss, and returns the files. `gb.load_frame` reads them back.
 
-        Options: `format` ("npz" or "exr") and `overwrite`. Returns the files.
+        Args:
+            format: for buffers that PNG cannot hold: "npz" (compressed), "npy" (fastest) or "exr".
+            overwrite: replace the frame in the folder. Without it, FileExistsError is raised and nothing is written.
+            sheet: also write sheet.png, a labelled picture of the buffers.
         """
         from .storage import save_frame
 
-        return save_frame(self, folder, **options)
+        return save_frame(self, folder, format=format, overwrite=overwrite, sheet=sheet)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from . import _convert
 from ._convert import Array
+from ._describe import counted
 from ._part import Field, Part
 from .material import Material
 
@@ -96,7 +97,7 @@ class Mesh(Geometry):
         self._initialise(locals())
 
     def __repr__(self) -> str:
-        return f"Mesh({len(self.vertices):,} vertices, {len(self.faces):,} faces)"
+        return f"Mesh({counted(len(self.vertices), 'vertex', 'vertices')}, {counted(len(self.faces), 'face')})"
 
 
 class Points(Geometry):
@@ -118,7 +119,7 @@ class Points(Geometry):
         self._initialise(locals())
 
     def __repr__(self) -> str:
-        return f"Points({len(self.positions):,} points, size={self.size:g})"
+        return f"Points({counted(len(self.positions), 'point')}, size={self.size:g})"
 
 
 class Lines(Geometry):
@@ -140,7 +141,7 @@ class Lines(Geometry):
         self._initialise(locals())
 
     def __repr__(self) -> str:
-        return f"Lines({len(self.segments):,} segments, width={self.width:g})"
+        return f"Lines({counted(len(self.segments), 'segment')}, width={self.width:g})"
 
 
 class Spheres(Geometry):
@@ -161,4 +162,4 @@ class Spheres(Geometry):
         self._initialise(locals())
 
     def __repr__(self) -> str:
-        return f"Spheres({len(self.centers):,} spheres)"
+        return f"Spheres({counted(len(self.centers), 'sphere')})"

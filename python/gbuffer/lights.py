@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from . import _convert
 from ._convert import Array, Color
 from ._part import Field
-from .node import Member
+from .node import Member, Node
 
 Importance: TypeAlias = Literal["auto", "important", "not_important"]
 
@@ -21,7 +21,8 @@ class Light(Member):
         shadows: whether it casts them.
         shadow_resolution: texels along a side of each shadow map.
         importance: how the forward pipeline ranks it when `pixel_lights` is set.
-        transform, parent: move its position and direction, but scale neither range nor intensity.
+        transform, parent: a (4, 4) matrix and a node. They move its position and direction, but scale neither range
+            nor intensity.
         name: for your own use.
     """
 
@@ -34,7 +35,13 @@ class Light(Member):
 
 
 class DirectionalLight(Light):
-    """Parallel light that travels along `direction`. Its shadows use up to `cascades` maps, as the view needs."""
+    """Parallel light. `gb.Light` describes the other arguments.
+
+    Args:
+        direction: (3,) the way that it travels.
+        intensity: lux. At π, a white matt surface that faces it is about white.
+        cascades: its shadows use up to this many maps, as the view needs.
+    """
 
     _kind = "directional_light"
     direction = Field[Array](_convert.array)
@@ -50,15 +57,25 @@ class DirectionalLight(Light):
         importance: Importance = "auto",
         cascades: int = 4,
         shadow_resolution: int = 2048,
+        transform: ArrayLike | None = None,
+        parent: Node | None = None,
+        name: str | None = None,
     ) -> None:
-        self._initialise(locals())
+        self._initialise(locals(), "name")
+        self.name = name
 
     def __repr__(self) -> str:
-        return self._describe("direction", "color", "intensity", "shadows")
+        return self._describe("direction", "color", "intensity", *self._unusual())
 
 
 class PointLight(Light):
-    """Light from `position` that falls off as 1/r², and fades to nothing at `range` if it has one."""
+    """Light from a point, which falls off as 1/r². `gb.Light` describes the other arguments.
+
+    Args:
+        position: (3,).
+        intensity: candela, with scene units taken as metres.
+        range: the distance at which it has faded to nothing, in scene units. None is unlimited.
+    """
 
     _kind = "point_light"
     position = Field[Array](_convert.array)
@@ -74,15 +91,26 @@ class PointLight(Light):
         shadows: bool = False,
         importance: Importance = "auto",
         shadow_resolution: int = 1024,
+        transform: ArrayLike | None = None,
+        parent: Node | None = None,
+        name: str | None = None,
     ) -> None:
-        self._initialise(locals())
+        self._initialise(locals(), "name")
+        self.name = name
 
     def __repr__(self) -> str:
-        return self._describe("position", "color", "intensity", "range", "shadows")
+        return self._describe("position", "color", "intensity", *self._unusual())
 
 
 class SpotLight(Light):
-    """A point light in a cone about `direction`: full to the half-angle `inner_degrees`, dark past `outer_degrees`."""
+    """A point light in a cone. `gb.Light` describes the other arguments.
+
+    Args:
+        position, direction: (3,) the cone's tip and axis.
+        inner_degrees, outer_degrees: half-angles. It is full within the first, and dark past the second.
+        intensity: candela on the axis, with scene units taken as metres.
+        range: the distance at which it has faded to nothing, in scene units. None is unlimited.
+    """
 
     _kind = "spot_light"
     position = Field[Array](_convert.array)
@@ -104,8 +132,12 @@ class SpotLight(Light):
         shadows: bool = False,
         importance: Importance = "auto",
         shadow_resolution: int = 1024,
+        transform: ArrayLike | None = None,
+        parent: Node | None = None,
+        name: str | None = None,
     ) -> None:
-        self._initialise(locals())
+        self._initialise(locals(), "name")
+        self.name = name
 
     def __repr__(self) -> str:
-        return self._describe("position", "direction", "outer_degrees", "color", "intensity", "shadows")
+        return self._describe("position", "direction", "outer_degrees", "color", "intensity", *self._unusual())

@@ -142,5 +142,4 @@ class Material(Part):
         self.name = name
 
     def __repr__(self) -> str:
-        extras = [name for name in ("name", "specular", "color_texture") if getattr(self, name) is not None]
-        return self._describe("color", "metallic", "roughness", *extras)
+        return self._describe("color", "metallic", "roughness", *self._unusual())

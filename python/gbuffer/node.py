@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import _convert, _core
 from ._convert import Array
+from ._describe import counted
 from ._part import Field, Part, part_of, parts
 from .animation import Track
 from .geometry import Geometry
@@ -50,6 +51,9 @@ class Skin:
 
     joints: Sequence["Node"]
     inverse_binds: ArrayLike | None = None
+
+    def __repr__(self) -> str:
+        return f"Skin({counted(len(self.joints), 'joint')})"
 
 
 class _GeometryField(Field[Geometry | None]):
@@ -110,7 +114,8 @@ class Node(Member):
         color: multiplies the material's colour, so that instances of one mesh and material can differ.
         visible: False hides it and its descendants.
         cast_shadows, receive_shadows: for this node alone.
-        tracks, skin, morph_weights: see docs/scenes.md.
+        tracks: the `gb.Track`s that animate it.
+        morph_weights: (T,), one for each of its mesh's morph targets.
     """
 
     _kind = "node"

@@ -1,20 +1,17 @@
-"""Cameras made from other cameras: turned about a point, moved, or with fewer pixels."""
-
-import math
+"""Cameras made from other cameras: turned about a point, moved or magnified."""
 
 import numpy as np
 
 from ._convert import Array
 from .camera import Camera
+from .placement import rotation
 
 
 def turned(camera: Camera, pivot: Array, axis: Array, degrees: float) -> Camera:
     """The camera carried counter-clockwise about the line through `pivot` along the unit vector `axis`."""
-    angle, cross = math.radians(degrees), np.cross(np.eye(3), axis)
-    rotation = np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
-    pose = np.eye(4)
-    pose[:3, :3] = rotation @ camera.pose[:3, :3]
-    pose[:3, 3] = pivot + rotation @ (camera.position - pivot)
+    turn, pose = rotation(axis, degrees), np.eye(4)
+    pose[:3, :3] = turn @ camera.pose[:3, :3]
+    pose[:3, 3] = pivot + turn @ (camera.position - pivot)
     return camera._with(pose=pose)
 
 
@@ -33,12 +30,3 @@ def magnified(camera: Camera, factor: float) -> Camera:
 def view_height(camera: Camera, depth: float) -> float:
     """How many scene units the picture's height spans at a depth."""
     return float(camera.height / camera._get("fy") * (1 if camera.is_orthographic else depth))
-
-
-def coarser(camera: Camera, divisor: int) -> Camera:
-    """The same view with about 1 / `divisor` of the columns and rows."""
-    width, height = math.ceil(camera.width / divisor), math.ceil(camera.height / divisor)
-    across, down = width / camera.width, height / camera.height
-    fx, fy, cx, cy, skew = (camera._get(name) for name in ("fx", "fy", "cx", "cy", "skew"))
-    center = {"cx": (cx + 0.5) * across - 0.5, "cy": (cy + 0.5) * down - 0.5}
-    return camera._with(width=width, height=height, fx=fx * across, fy=fy * down, skew=skew * across, **center)

@@ -47,7 +47,12 @@ class Renderer:
     def render(
         self, scene: Scene, camera: Camera, outputs: Outputs = DEFAULT_OUTPUTS, **settings: "Unpack[Settings]"
     ) -> Frame:
-        """Draws a scene, and returns the named outputs, or "all", as arrays. docs/rendering.md has the details."""
+        """Draws a scene, and returns a Frame of arrays with the camera's (height, width).
+
+        Args:
+            outputs: a name, several, or "all". `help(gb.Frame)` lists them, with their units and shapes.
+            settings: such as `ssr=True` or `antialias=4`. `help(gb.Settings)` lists them.
+        """
         return Job(scene, outputs, CoreSettings(settings)).render(self._handle, camera)
 
     def render_batch(

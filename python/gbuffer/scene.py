@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from . import _convert, _core
 from ._convert import Array, Color
 from ._copying import copy_hierarchy, unshare
+from ._describe import counted
 from ._part import Field, Part, parts
 from .environment import Environment, ReflectionProbe, environment_of
 from .geometry import Geometry
@@ -36,9 +37,11 @@ class _AnimationField(Field[str | None]):
 class Scene(Part):
     """Nodes, lights and probes. With no light, ambient or environment, it is lit by a studio that follows the camera.
 
+    In Jupyter it shows itself as a picture, with a table of its nodes.
+
     Args:
-        background: the colour of empty pixels.
-        ambient: radiance that arrives equally from all directions.
+        background: the colour of empty pixels: linear floats, "#rrggbb" or uint8 sRGB.
+        ambient: linear RGB radiance, or one grey level, that arrives equally from all directions.
         environment: an equirectangular image, a Radiance .hdr file or a `gb.Environment`, as sky and light.
 
     Attributes:
@@ -166,6 +169,7 @@ class Scene(Part):
             if transform is not None or parent is not None:
                 above = np.eye(4) if parent is None else parent.world_transform
                 fixture = fixture._moved(above @ _convert.placed(transform, "transform"))
+            fixture.name = name or fixture.name
             self._extend("probes", fixture)
             return fixture
         # A light has one place, so one that already has a place is added as a copy.
@@ -263,7 +267,13 @@ class Scene(Part):
 
     def __repr__(self) -> str:
         triangles = sum(len(getattr(node.geometry, "faces", ())) for node in self._links["nodes"])
-        return f"Scene({len(self.nodes):,} nodes, {triangles:,} triangles, {len(self.lights):,} lights)"
+        counts = {"node": len(self.nodes), "triangle": triangles, "light": len(self.lights)}
+        return f"Scene({', '.join(counted(count, noun) for noun, count in counts.items())})"
+
+    def _repr_html_(self) -> str:
+        from .display.scene_card import scene_card
+
+        return scene_card(self)
 
 
 def _given(**arguments: object) -> dict[str, Any]:

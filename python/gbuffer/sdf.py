@@ -121,4 +121,4 @@ class SDF(Geometry):
         return field
 
     def __repr__(self) -> str:
-        return self._describe("size", "space", "max_steps")
+        return self._describe("glsl", "size", *self._unusual())

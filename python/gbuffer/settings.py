@@ -18,7 +18,25 @@ from .texture import ImageLike, pixels_of
 
 
 class Settings(TypedDict, total=False):
-    """What every rendering function takes as keywords. docs/rendering.md has their defaults and meanings."""
+    """What every rendering function takes as keywords. The first value given for each is its default.
+
+    Attributes:
+        pipeline: "deferred" or "forward".
+        depth_prepass: "auto", True or False. It changes time, not results.
+        only: None, or nodes to draw with their descendants and nothing else.
+        background: the scene's, a colour, or an (H, W, 3) image. It hides the sky.
+        pixel_lights: None for all, or how many lights the forward pipeline works out per pixel.
+        ssr, ssao, bloom: False, True, or `gb.SSR(...)`, `gb.SSAO(...)` and `gb.Bloom(...)`.
+        antialias: None, "fxaa", or 1 to 256 samples. It changes `color`, `hdr` and `alpha` only.
+        tonemap: None, which clamps, "neutral" or "aces".
+        exposure: 1. It multiplies radiance before tone mapping.
+        gbuffer_format: "precise", "unity" or "unity_ldr".
+        time: 0, in seconds. It plays the scene's animation, and is `gb_time` in GLSL.
+        commands: (), or `gb.CommandBuffer`s to run inside the frame.
+        flow_to: None, or where `flow` leads: a camera, (scene, camera) or (scene, camera, time).
+        profile: False, or True to fill `frame.passes`.
+        fast_paths: True, or False to draw without shortcuts and so check that they change nothing.
+    """
 
     pipeline: Literal["deferred", "forward"]
     depth_prepass: bool | Literal["auto"]
@@ -118,6 +136,8 @@ class CoreSettings(Part):
         known = Settings.__annotations__
         for name in settings.keys() - known.keys():
             guess = "".join(f"; did you mean {match!r}?" for match in difflib.get_close_matches(name, known, 1))
+            if name in ("width", "height"):
+                guess = f"; the size is the camera's, so give it there or use camera.resized({name}=...)."
             raise TypeError(f"unknown setting {name!r}{guess or '.'} The settings are: {', '.join(known)}")
         if settings:
             self.update(**settings)

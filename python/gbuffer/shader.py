@@ -37,4 +37,4 @@ class Shader(Part):
 
     def __repr__(self) -> str:
         stages = [stage for stage in ("vertex", "geometry", "fragment") if getattr(self, stage)]
-        return f"Shader({', '.join(stages)}; uniforms={list(self.uniforms)})"
+        return f"Shader({', '.join(stages)}; uniforms={self.uniforms!r})"

@@ -13,8 +13,7 @@ _MAX_SEGMENTS = 4096
 
 
 def _lengths(value: object, name: str, count: int) -> Array:
-    given = _convert.numeric(value, name)
-    lengths = _convert.shaped(np.full(count, given) if given.ndim == 0 else given, name, (count,))
+    lengths = _convert.one_or_each(value, name, count)
     if (lengths < 0).any():
         raise ValueError(f"{name} must not be negative")
     return lengths

@@ -10,7 +10,7 @@ from .settings import CoreSettings
 
 
 class LightTier(NamedTuple):
-    """The shares of a light, from 0 to 1, that are worked out per pixel, per vertex and as spherical harmonics."""
+    """The shares of a `light`, from 0 to 1, worked out per `pixel`, per `vertex` and as spherical harmonics, `sh`."""
 
     light: Light
     pixel: float

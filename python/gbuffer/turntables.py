@@ -37,11 +37,12 @@ def _write_mp4(path: Path, pictures: Iterable[Array], fps: float) -> None:
 
     with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options={"crf": "18"})
-        stream.pix_fmt = "yuv420p"  # what browsers play; it needs even sides
+        codec = stream.codec_context
+        codec.pix_fmt = "yuv420p"  # what browsers play; it needs even sides
         for index, picture in enumerate(pictures):
             even = np.pad(picture, [(0, picture.shape[0] % 2), (0, picture.shape[1] % 2), (0, 0)], mode="edge")
             if index == 0:
-                stream.height, stream.width = even.shape[:2]
+                codec.height, codec.width = even.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(even, format="rgb24")))
         container.mux(stream.encode())
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
 
 from . import _convert
+from ._describe import brief
 from ._part import Field, Part
 from .texture import Texture, texture_of
 
@@ -23,6 +24,10 @@ class Uniform(Part):
     def read(self) -> Any:
         value = self._get("value")
         return self._read("texture") if value is None else value if value.ndim else value.item()
+
+
+def _summary(value: Any) -> str:
+    return f"<array of {value.shape}>" if getattr(value, "size", 0) > 16 else brief(value)
 
 
 class Uniforms(MutableMapping[str, Any]):
@@ -52,7 +57,8 @@ class Uniforms(MutableMapping[str, Any]):
         return len(self._by_name())
 
     def __repr__(self) -> str:
-        return repr(dict(self))
+        shown = (f"{name!r}: {_summary(value)}" for name, value in self.items())
+        return f"{{{', '.join(shown)}}}"
 
 
 class UniformsField(Field[Uniforms]):

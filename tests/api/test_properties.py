@@ -42,6 +42,8 @@ def defaults(kind):
 
 
 def alike(read, given):
+    if given is None and getattr(read, "shape", None) == (4, 4):
+        return np.array_equal(read, np.eye(4))
     return not read if given is None and hasattr(read, "keys") else np.array_equal(read, given)
 
 

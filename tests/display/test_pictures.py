@@ -72,3 +72,20 @@ def test_any_values_under_any_name_give_a_picture(name, channels):
 def test_what_is_no_image_is_refused_by_name(buffer):
     with pytest.raises(ValueError, match="'mine' must hold numbers of shape"):
         colorize("mine", buffer)
+
+
+def test_ordinary_pictures_are_called_srgb_and_packed_ones_are_not():
+    assert colorize("photo", np.zeros((2, 2, 3), np.uint8)).legend == "sRGB"
+    assert colorize("depth_normals", np.zeros((2, 2, 4), np.uint8)).legend == "packed bytes"
+
+
+def test_one_long_march_leaves_contrast_in_the_rest():
+    pixels = colorize("march_steps", [[0, 256, *np.repeat([4, 8, 16], 100)]]).pixels[0]
+    assert not pixels[0].any() and (np.diff(lightness(pixels[2::100])) > 30).all()
+
+
+def test_the_buffer_is_left_alone():
+    for name in "hdr", "rt2", "uv", "position":
+        buffer = np.random.default_rng(0).normal(size=(4, 4, 4)).astype(np.float32)
+        buffer.flags.writeable = False
+        assert colorize(name, buffer).pixels.any()

@@ -1,30 +1,12 @@
-import base64
-import io
-from html.parser import HTMLParser
-
 import numpy as np
 import pytest
-from PIL import Image
 
-from gbuffer.display import html, sheet
+from gbuffer.display import sheet
 
 
 def swatches(count, shape=(30, 40)):
     names = ["color", *(f"buffer {index}" for index in range(1, count))]
     return {name: np.full((*shape, 3), (255, 7 * index, 0), np.uint8) for index, name in enumerate(names)}
-
-
-class Page(HTMLParser):
-    def __init__(self, source):
-        super().__init__()
-        self.tags, self.text = [], []
-        self.feed(source)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        self.text.append(data)
 
 
 @pytest.mark.parametrize("count", [1, 2, 5, 6, 7, 13, 31])
@@ -53,14 +35,3 @@ def test_a_name_is_drawn_and_stays_in_its_label():
 def test_no_buffers_is_an_error():
     with pytest.raises(ValueError, match="no buffers"):
         sheet({})
-
-
-def test_html_holds_each_picture_and_keeps_names_as_text():
-    name = '"><script>a & b</script>'
-    page = Page(html({name: np.full((6, 8, 3), (10, 200, 90), np.uint8), "depth": np.full((6, 8), 2.5, np.float32)}))
-    images = [attributes for tag, attributes in page.tags if tag == "img"]
-    assert [image["alt"] for image in images] == [name, "depth"]
-    assert "script" not in [tag for tag, _ in page.tags]
-    assert {name, " 2.5 to 2.5", "float32 (6, 8)"} <= set(page.text)
-    picture = Image.open(io.BytesIO(base64.b64decode(images[0]["src"].split(",")[1])))
-    assert np.allclose(np.array(picture), (10, 200, 90), atol=3)

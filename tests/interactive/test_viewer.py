@@ -5,7 +5,6 @@ import pytest
 from PIL import Image
 
 import gbuffer as gb
-from gbuffer import orbit
 from gbuffer.display import colorize
 from gbuffer.viewer import Viewer
 
@@ -70,12 +69,6 @@ def test_dragging_draws_a_draft_and_letting_go_the_exact_picture(viewer):
     assert shown(viewer).shape == (25, 33, 3)
     gesture(viewer, draw="full")
     assert np.array_equal(shown(viewer), gb.render(viewer.scene, viewer.camera).color)
-
-
-def test_a_draft_has_the_same_field_of_view():
-    camera = gb.Camera.from_opencv([[70, 2, 20], [0, 80, 30], [0, 0, 1]], np.eye(4), width=65, height=49)
-    full, draft = (each.project((0.3, -0.2, 2))[:2] + 0.5 for each in (camera, orbit.coarser(camera, 2)))
-    assert np.allclose(full / (65, 49), draft / (33, 25))
 
 
 def test_a_background_picture_survives_dragging(viewer):

@@ -1,6 +1,7 @@
 """The viewer in JupyterLab, under a real mouse. It needs Chromium and the browser-test extra."""
 
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -18,10 +19,10 @@ pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not instal
 PATIENCE_SECONDS = 120
 
 CELL = """import gbuffer as gb
-from gbuffer.viewer import Viewer
 scene = gb.Scene(background="#9db8d2")
-scene.add(gb.shapes.box(), gb.Material(color="#d9593d"), id=7)
-Viewer(scene, gb.Camera.look_at((0, 0, 3), (0, 0, 0), width=400, height=300))"""
+scene.add(gb.shapes.box(), gb.Material(color="#d9593d"), id=7, name="<i>$x$</i>")
+display(scene)
+gb.Viewer(scene, gb.Camera.look_at((0, 0, 3), (0, 0, 0), width=400, height=300))"""
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def notebook_url(tmp_path):
 def page(notebook_url):
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 1300, "height": 850})
+        page = browser.new_page(viewport={"width": 1300, "height": 1200})
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.goto(notebook_url)
         page.wait_for_function(
@@ -74,8 +75,15 @@ def wait_for_value(page, name, text):
     page.locator(f".gbuffer-readout span:text-is('{name}') + span:text-is('{text}')").wait_for()
 
 
-def test_orbit_zoom_read_and_switch(page, tmp_path):
+def wait_for_number(page, name, channel, expected, within):
+    row = f"[...document.querySelectorAll('.gbuffer-readout span')].find(span => span.textContent == '{name}')"
+    page.wait_for_function(f"Math.abs({row}?.nextSibling.textContent.split(' ')[{channel}] - ({expected})) < {within}")
+
+
+def test_orbit_pan_zoom_read_and_switch(page, tmp_path):
     wait_for_width(page, 400)
+    assert page.get_by_alt_text("the scene").is_visible()
+    assert page.get_by_role("cell", name="<i>$x$</i>", exact=True).is_visible()
     image = page.locator(".gbuffer-viewer img")
     image.hover()
     box = image.bounding_box()
@@ -93,7 +101,16 @@ def test_orbit_zoom_read_and_switch(page, tmp_path):
     assert image.bounding_box() == box
     page.mouse.up()
     wait_for_width(page, 400)
-    assert float(page.locator("span:text-is('normal') + span").inner_text().split()[0]) == pytest.approx(-1, abs=1e-3)
+    wait_for_number(page, "normal", 0, -1, within=1e-3)
+
+    page.keyboard.down("Shift")
+    page.mouse.down()
+    page.mouse.move(x + 60, y, steps=5)  # a fifth of the height, at a pivot 1.5 away
+    wait_for_width(page, 200)
+    page.mouse.up()
+    page.keyboard.up("Shift")
+    pixel = 2 * math.tan(math.radians(30)) / 300  # its size at a depth of 1, where the box's face is
+    wait_for_number(page, "position", 2, 60 * pixel - 60 * 1.5 * pixel, within=2 * pixel)
 
     page.get_by_label("buffer", exact=True).select_option("normal")
     page.locator(".gbuffer-viewer").get_by_text("xyz, -1 to 1").wait_for()

@@ -1,7 +1,6 @@
 """The built-in scene: a still life before an arcade, at dusk."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gbuffer import shapes
 from gbuffer._convert import Array
@@ -11,23 +10,11 @@ from gbuffer.demo.textures import chequer, dusk_sky, marble
 from gbuffer.geometry import Mesh
 from gbuffer.lights import DirectionalLight
 from gbuffer.material import Material
+from gbuffer.placement import place
 from gbuffer.scene import Scene
 from gbuffer.screen_effects import SSAO, SSR
 
 TOWARD_SUN = (0.8, 0.33, 0.5)
-
-
-def _at(position: ArrayLike, *, turn_degrees: float = 0, tilt_degrees: float = 0) -> Array:
-    """Tilt about X, then turn about Y, then move."""
-    (cos_y, cos_x), (sin_y, sin_x) = (wave(np.radians([turn_degrees, tilt_degrees])) for wave in (np.cos, np.sin))
-    matrix = np.eye(4)
-    matrix[:3, :3] = np.array([[cos_y, 0, sin_y], [0, 1, 0], [-sin_y, 0, cos_y]]) @ [
-        [1, 0, 0],
-        [0, cos_x, -sin_x],
-        [0, sin_x, cos_x],
-    ]
-    matrix[:3, 3] = position
-    return matrix
 
 
 def _arch(width: float, height: float, opening: float, spring: float, thickness: float) -> Mesh:
@@ -71,7 +58,7 @@ def _add_floor(scene: Scene) -> None:
     assert square.uvs is not None
     square.uvs = square.uvs * 400
     material = Material(color=(1, 1, 1), color_texture=tiles, roughness=0.06, ior=2.2)
-    scene.add(square, material, _at((0, 0, 0), turn_degrees=45), name="floor")
+    scene.add(square, material, place(rotation_degrees=(0, 45, 0)), name="floor")
 
 
 def _add_arcade(scene: Scene) -> None:
@@ -82,12 +69,12 @@ def _add_arcade(scene: Scene) -> None:
     bay, cornice = _arch(width, height, 1.7, spring, 0.5), shapes.box((width + 0.1, 0.12, 0.8))
     moulding, column = shapes.box((0.7, 0.1, 0.66)), shapes.cylinder(0.11, height, segments=24)
     for index in range(-4, 5):
-        middle, joint = (_at((0, 0, 0), turn_degrees=step_degrees * each) for each in (index, index - 0.5))
-        scene.add(bay, plaster, middle @ _at((0, 0, -radius)), name="arch")
-        scene.add(cornice, trim, middle @ _at((0, height, -radius)), name="cornice")
-        scene.add(column, trim, joint @ _at((0, height / 2, 0.2 - radius)), name="column")
+        middle, joint = (place(rotation_degrees=(0, step_degrees * each, 0)) for each in (index, index - 0.5))
+        scene.add(bay, plaster, middle @ place((0, 0, -radius)), name="arch")
+        scene.add(cornice, trim, middle @ place((0, height, -radius)), name="cornice")
+        scene.add(column, trim, joint @ place((0, height / 2, 0.2 - radius)), name="column")
         for level in (0.05, spring):
-            scene.add(moulding, trim, joint @ _at((0, level, -radius - 0.05)), name="moulding")
+            scene.add(moulding, trim, joint @ place((0, level, -radius - 0.05)), name="moulding")
 
 
 def _add_still_life(scene: Scene) -> None:
@@ -95,24 +82,27 @@ def _add_still_life(scene: Scene) -> None:
     white = Material(color=(1, 1, 1), color_texture=stone, roughness=0.35)
     gold = Material(color=(1.0, 0.74, 0.32), metallic=1, roughness=0.27)
     for step, radius in enumerate((1.45, 1.15, 0.85)):
-        scene.add(shapes.cylinder(radius, 0.14, segments=128), white, _at((0, 0.07 + 0.14 * step, 0)), name="step")
-    scene.add(_knot(0.85, 0.18), gold, _at((0, 1.26, 0), turn_degrees=8), name="knot")
+        scene.add(shapes.cylinder(radius, 0.14, segments=128), white, place((0, 0.07 + 0.14 * step, 0)), name="step")
+    scene.add(_knot(0.85, 0.18), gold, place((0, 1.26, 0), rotation_degrees=(0, 8, 0)), name="knot")
 
     ring = shapes.torus(1.4, 0.016, segments=192, tube_segments=12)
     scene.add(
-        ring, Material(color=(0, 0, 0), emission=(12, 6.5, 2.6)), _at((0, 1.48, -0.6), tilt_degrees=90), name="halo"
+        ring,
+        Material(color=(0, 0, 0), emission=(12, 6.5, 2.6)),
+        place((0, 1.48, -0.6), rotation_degrees=(90, 0, 0)),
+        name="halo",
     )
 
-    scene.add(shapes.cylinder(0.34, 0.85), Material(color="#d98a74", roughness=0.45), _at((2.55, 0.425, -0.3)))
-    scene.add(shapes.sphere(0.31), white, _at((2.55, 1.16, -0.3), tilt_degrees=20))
-    scene.add(shapes.box(0.6), Material(color="#e8b45c"), _at((-3.1, 0.3, -0.2), turn_degrees=35))
+    scene.add(shapes.cylinder(0.34, 0.85), Material(color="#d98a74", roughness=0.45), place((2.55, 0.425, -0.3)))
+    scene.add(shapes.sphere(0.31), white, place((2.55, 1.16, -0.3), rotation_degrees=(20, 0, 0)))
+    scene.add(shapes.box(0.6), Material(color="#e8b45c"), place((-3.1, 0.3, -0.2), rotation_degrees=(0, 35, 0)))
     balls = [
         (-1.75, 1.3, 0.42, Material(color="#c8483a", roughness=0.21)),
         (1.62, 1.9, 0.27, Material(color=(0.95, 0.95, 0.95), metallic=1, roughness=0.21)),
         (-0.8, 2.5, 0.13, gold),
     ]
     for x, z, radius, material in balls:
-        scene.add(shapes.sphere(radius, segments=96), material, _at((x, radius, z)))
+        scene.add(shapes.sphere(radius, segments=96), material, place((x, radius, z)))
 
 
 def showcase(*, width: int = 1280, height: int = 720) -> SetUp:

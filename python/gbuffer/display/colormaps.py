@@ -1,11 +1,8 @@
 """From numbers to sRGB colours in 0..1."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from gbuffer._convert import Array
 
 # Lightness changes one way along each ramp, so that order survives greyscale and colour blindness.
 GREY = np.array([(0, 0, 0), (255, 255, 255)]) / 255

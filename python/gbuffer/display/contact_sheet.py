@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from gbuffer.display.colormaps import Array, along
+from gbuffer._convert import Array
+from gbuffer.display.colormaps import along
 from gbuffer.display.pictures import Picture, colorize
 from gbuffer.display.tiles import fit
 

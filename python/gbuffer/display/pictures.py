@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gbuffer.display.colormaps import DUSK, GREY, SEA, Array, along, distinct, hue, srgb
+from gbuffer._convert import Array
+from gbuffer.display.colormaps import DUSK, GREY, SEA, along, distinct, hue, srgb
 
+RAMP_STEPS = 4 * 255  # finer than bytes, with every grey among them
 LOGARITHMIC_RATIO = 10  # distances that span more than this factor are shown on a log scale
 
 
@@ -23,22 +25,43 @@ class Picture:
     legend: str
     ramp: Array | None = None
 
+    def __repr__(self) -> str:
+        return f"Picture({self.pixels.shape[1]}×{self.pixels.shape[0]}: {self.legend})"
 
-def _picture(colors: Array, legend: str, *, shown: Array | None = None, ramp: Array | None = None) -> Picture:
+
+def _picture(colors: Array, legend: str, *, shown: Array | None = None) -> Picture:
     """Colours in 0..1 as a Picture that is black where they are NaN or not `shown`."""
-    pixels = np.rint(255 * np.clip(np.nan_to_num(colors), 0, 1)).astype(np.uint8)
-    if shown is not None:
-        pixels[~shown] = 0
-    return Picture(pixels, legend, ramp)
+    pixels = _to_bytes(colors)
+    return Picture(pixels if shown is None else pixels * shown[..., None], legend)
+
+
+def _to_bytes(colors: Array) -> Array:
+    """NaN becomes 0."""
+    scaled = np.fmax(colors, 0)
+    np.minimum(scaled, 1, out=scaled)
+    scaled *= 255
+    return np.rint(scaled, out=scaled).astype(np.uint8)
+
+
+def _ramped(fractions: Array, ramp: Array, legend: str, shown: Array | bool = True) -> Picture:
+    """Fractions of the way along a ramp as a Picture that is black where they are NaN or not `shown`."""
+    palette = _to_bytes(np.vstack([along(ramp, np.linspace(0, 1, RAMP_STEPS + 1)), (0, 0, 0)]))
+    steps = np.where(shown & ~np.isnan(fractions), np.rint(RAMP_STEPS * np.clip(fractions, 0, 1)), -1)
+    return Picture(palette.take(steps.astype(np.intp), axis=0), legend, ramp)
+
+
+def _empty(values: Array) -> Picture:
+    return Picture(np.zeros((*values.shape[:2], 3), np.uint8), "empty")
 
 
 def _rgb(values: Array) -> Array:
     """The first three channels, with zeros for any that are missing."""
-    return np.pad(values[..., :3], ((0, 0), (0, 0), (0, max(0, 3 - values.shape[2]))))
+    missing = 3 - values.shape[2]
+    return np.pad(values, ((0, 0), (0, 0), (0, missing))) if missing > 0 else values[..., :3]
 
 
 def _short(value: float) -> str:
-    return f"{value:.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
+    return f"{value:.0f}" if 100 <= abs(value) < 1e7 else f"{value + 0.0:.3g}"  # never "-0"
 
 
 def _span(low: float, high: float) -> str:
@@ -47,30 +70,31 @@ def _span(low: float, high: float) -> str:
 
 def _fractions(values: Array, low: float | Array, high: float | Array) -> Array:
     """Where `values` lie between `low` and `high`; the middle, if those are equal."""
+    low, high = np.asarray(low, float), np.asarray(high, float)  # their difference may overflow float32
     return np.where(high > low, (values - low) / (high - low), 0.5)
 
 
 def _unit(values: Array) -> Picture:
-    return _picture(along(GREY, values), "0 to 1", ramp=GREY)
+    return _ramped(values, GREY, "0 to 1")
 
 
 def _scalar(values: Array) -> Picture:
     finite = np.isfinite(values)
     if not finite.any():
-        return _picture(along(SEA, values), "empty", shown=finite)
+        return _empty(values)
     low, high = values[finite].min(), values[finite].max()
-    return _picture(along(SEA, _fractions(values, low, high)), _span(low, high), shown=finite, ramp=SEA)
+    return _ramped(_fractions(values, low, high), SEA, _span(low, high), finite)
 
 
-def _distance(values: Array) -> Picture:
+def _distance(values: Array, ramp: Array = DUSK) -> Picture:
     covered = np.isfinite(values) & (values > 0)
     if not covered.any():
-        return _picture(along(DUSK, values), "empty", shown=covered)
+        return _empty(values)
     low, high = values[covered].min(), np.percentile(values[covered], 99)  # a horizon must not use up the ramp
     legend = _span(low, high)
     if high > LOGARITHMIC_RATIO * low:
         values, low, high, legend = np.log(values), np.log(low), np.log(high), f"{legend}, log"
-    return _picture(along(DUSK, _fractions(values, low, high)), legend, shown=covered, ramp=DUSK)
+    return _ramped(_fractions(values, low, high), ramp, legend, covered)
 
 
 def _raw_depth(values: Array) -> Picture:
@@ -83,7 +107,7 @@ def _vectors(values: Array) -> Picture:
     values = _rgb(values)
     finite = np.asarray(np.isfinite(values).all(axis=-1))
     if not finite.any():
-        return _picture(values, "empty", shown=finite)
+        return _empty(values)
     low, high = np.percentile(values[finite], (2, 98), axis=0)
     high = np.maximum(high, low + 1e-4 * (high - low).max())  # or rounding noise in a flat axis would be stretched
     return _picture(_fractions(values, low, high), f"each channel, within {_span(low.min(), high.max())}", shown=finite)
@@ -97,8 +121,8 @@ def _stored(values: Array) -> Picture:
     return _picture(_rgb(values), "0 to 1")
 
 
-def _bytes(values: Array) -> Picture:
-    return _picture(_rgb(values) / 255, "0 to 255")
+def _bytes(values: Array, legend: str = "sRGB") -> Picture:
+    return _picture(_rgb(values) / 255, legend)
 
 
 def _light(values: Array) -> Picture:
@@ -129,8 +153,9 @@ def _flow(values: Array) -> Picture:
 
 
 def _ids(values: Array, *, empty: int) -> Picture:
-    covered = values != empty
-    return _picture(distinct(values), f"{len(np.unique(values[covered]))} distinct", shown=covered)
+    ids = np.unique(values)
+    palette = _to_bytes(distinct(ids.astype(float))) * (ids != empty)[:, None]
+    return Picture(palette.take(np.searchsorted(ids, values), axis=0), f"{np.count_nonzero(ids != empty)} distinct")
 
 
 Style = Callable[[Array], Picture]
@@ -141,13 +166,15 @@ SCALAR_STYLES: dict[str, Style] = {
     **dict.fromkeys(("object_id", "stencil"), partial(_ids, empty=0)),
     "triangle_id": partial(_ids, empty=-1),
     "raw_depth": _raw_depth,
+    "march_steps": partial(_distance, ramp=SEA),
 }
 VECTOR_STYLES: dict[str, Style] = {
     **dict.fromkeys(("hdr", "albedo", "specular", "emission", "indirect_specular", "rt0", "rt1", "rt3"), _light),
     **dict.fromkeys(("normal", "view_normal", "opencv_normal", "face_normal"), _normal),
     **dict.fromkeys(("position", "local_position"), _vectors),
     **dict.fromkeys(("barycentric", "rt2"), _stored),
-    "color": lambda values: replace(_bytes(values), legend="sRGB"),
+    "color": _bytes,
+    "depth_normals": partial(_bytes, legend="packed bytes"),
     "uv": _uv,
     "flow": _flow,
     "reflection": _reflection,
@@ -178,4 +205,4 @@ def colorize(name: str, buffer: ArrayLike) -> Picture:
     if array.shape[2:] == (1,):
         array = array[..., 0]
     with np.errstate(all="ignore"):  # NaN and infinity are ordinary in buffers
-        return _style(name, array)(array.astype(np.float64))
+        return _style(name, array)(array.astype(np.promote_types(array.dtype, np.float32), copy=False))

@@ -13,7 +13,8 @@ def _pixel(buffer: Array, u: float, v: float) -> tuple[int, int]:
 
 
 def _text(value: Array) -> str:
-    return " ".join(f"{item:.5g}" if isinstance(item, float) else str(item) for item in np.ravel(value).tolist())
+    """Adding 0.0 drops the sign of a negative zero."""
+    return " ".join(f"{item + 0.0:.5g}" if isinstance(item, float) else str(item) for item in np.ravel(value).tolist())
 
 
 def readout(frame: Mapping[str, Array], u: float, v: float) -> list[tuple[str, str]]:

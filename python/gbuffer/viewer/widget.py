@@ -1,6 +1,7 @@
 """The kernel's half of the viewer. The browser's half is widget.js."""
 
 import io
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ import traitlets
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from .. import _convert, orbit
+from .. import _convert
 from ..camera import Camera
 from ..default_renderer import render
 from ..display import colorize
@@ -84,7 +85,8 @@ class Viewer(anywidget.AnyWidget):
 
     def _draft(self) -> None:
         divisor = 1 if any(name in self.settings for name in FULL_SIZE_SETTINGS) else DRAFT_DIVISOR
-        frame = render(self.scene, orbit.coarser(self.camera, divisor), self.buffer, **self.settings)
+        width, height = (math.ceil(side / divisor) for side in (self.camera.width, self.camera.height))
+        frame = render(self.scene, self.camera.resized(width=width, height=height), self.buffer, **self.settings)
         self._show(frame, "jpeg", quality=85)
 
     def _show(self, frame: Frame, format: str, **options: int) -> None:
