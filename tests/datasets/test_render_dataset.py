@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import os
 import pickle
@@ -51,6 +52,16 @@ def test_views_equal_single_renders_and_are_listed_with_their_cameras(tmp_path):
         saved, frame = gb.load_frame(view), gb.render(scene, camera, outputs=OUTPUTS, exposure=0.5)
         assert all(np.array_equal(saved[name], frame[name]) for name in OUTPUTS)
         assert np.allclose(np.abs(gb.unproject(saved.depth, listed)[saved.depth > 0]).max(axis=1), 0.5, atol=1e-2)
+
+
+def test_the_folder_says_what_each_id_is(tmp_path):
+    scene, cameras = job(1)
+    group = scene.add(None, transform=np.diag([2, 2, 2, 1]), id=5)
+    scene.add(gb.shapes.box(), transform=[[1, 0, 0, 3], [0, 1, 0, 0], [0, 0, 1, 0]], name='Tür "1"', id=5, parent=group)
+    gb.render_dataset(scene, cameras, tmp_path)
+    box, _, door = json.loads((tmp_path / "dataset.json").read_text())["objects"]
+    assert box == {"id": 1, "name": None, "parent": None, "world_transform": np.eye(4).tolist()}
+    assert (door["id"], door["name"], door["parent"], door["world_transform"][0]) == (5, 'Tür "1"', 1, [2, 0, 0, 6])
 
 
 def test_flow_leads_to_the_next_view(tmp_path):

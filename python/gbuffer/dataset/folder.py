@@ -16,6 +16,8 @@ from gbuffer.camera import Camera
 from gbuffer.dataset.contents import digests_of
 from gbuffer.dataset.plan import Plan
 from gbuffer.errors import LoadError
+from gbuffer.node import Node
+from gbuffer.scene import Scene
 from gbuffer.screen_effects import SSAO, SSR, Bloom
 from gbuffer.storage.atomic import remove_partial_files, write_json
 from gbuffer.storage.camera_record import record_of
@@ -116,10 +118,24 @@ def check_folder(folder: Path, recipe: dict[str, object], *, resume: bool, overw
             )
 
 
-def begin(folder: Path, recipe: dict[str, object], *, overwrite: bool) -> None:
+def _objects(scene: Scene) -> list[dict[str, object]]:
+    """What each id means, for whoever reads the labels."""
+    places: dict[Node | None, int] = {node: place for place, node in enumerate(scene.nodes)}
+    return [
+        {
+            "id": node.id,
+            "name": None if node.name is None else str(node.name),
+            "parent": places.get(node.parent),
+            "world_transform": node.world_transform.tolist(),
+        }
+        for node in scene.nodes
+    ]
+
+
+def begin(folder: Path, recipe: dict[str, object], scene: Scene, *, overwrite: bool) -> None:
     """Make a checked folder ready for views."""
     folder.mkdir(parents=True, exist_ok=True)
     if overwrite:
         _clear(folder)
     remove_partial_files(folder)
-    write_json(folder / RECIPE_NAME, recipe)
+    write_json(folder / RECIPE_NAME, recipe | {"objects": _objects(scene)})

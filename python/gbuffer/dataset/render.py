@@ -107,7 +107,7 @@ def render_dataset(
     check_folder(folder, recipe, resume=resume, overwrite=overwrite)
 
     with Renderer(device) if executor is None else nullcontext() as renderer:
-        begin(folder, recipe, overwrite=overwrite)
+        begin(folder, recipe, scene, overwrite=overwrite)
         unfinished = [view for view in views if not is_saved(view.folder)]
         progress(len(views) - len(unfinished))
         if renderer:
