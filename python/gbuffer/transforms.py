@@ -1,5 +1,6 @@
 """Cameras in NeRF-style transforms.json files: camera-to-world matrices in OpenGL axes, pixel centres at 0.5."""
 
+import json
 import math
 import os
 from collections.abc import Sequence
@@ -52,6 +53,18 @@ class _Entry(msgspec.Struct):
     k6: float = 0.0
     p1: float = 0.0
     p2: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.camera_model = self.camera_model.strip().upper()
+
+
+def _entry(shared: dict[str, Any], frame: dict[str, Any]) -> _Entry:
+    """A null counts as absent. A frame's own angle wins over a shared focal length, as its other keys do."""
+    shared, frame = ({key: value for key, value in keys.items() if value is not None} for keys in (shared, frame))
+    for axis in "xy":
+        if f"camera_angle_{axis}" in frame:
+            shared.pop(f"fl_{axis}", None)
+    return msgspec.convert(shared | frame, _Entry, strict=False)
 
 
 def _model(entry: _Entry) -> Model:
@@ -124,18 +137,19 @@ def read_transforms(
         raise ValueError("give both width and height, or neither")
     size = None if width is None or height is None else (width, height)
     try:
-        shared = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, Any])
+        # Python's own parser, since scripts leave NaN under keys that are not read here.
+        shared = msgspec.convert(json.loads(path.read_bytes()), dict[str, Any])
         frames = msgspec.convert(
             shared.pop("frames", None), Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1)]
         )
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise LoadError(f'{path} must be UTF-8 JSON with a list of "frames": {error}') from error
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
+        raise LoadError(f'{path} must be JSON with a list of "frames": {error}') from error
     shared = {key: shared[key] for key in _Entry.__struct_fields__ if key in shared}
     cameras = []
     for index, frame in enumerate(frames):
         try:
-            cameras.append(_camera(msgspec.convert(shared | frame, _Entry, strict=False), path.parent, size))
-        except (msgspec.ValidationError, ValueError) as error:
+            cameras.append(_camera(_entry(shared, frame), path.parent, size))
+        except (msgspec.ValidationError, ValueError, OSError) as error:
             raise LoadError(f"{path}, frame {index}: {error}") from error
     return cameras
 

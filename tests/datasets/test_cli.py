@@ -38,6 +38,16 @@ def test_one_view_with_settings(capsys):
     assert capsys.readouterr() == ("1 view and transforms.json are in renders\n", "")
 
 
+def test_options_as_people_type_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    Image.new("RGB", (32, 24), (1, 2, 3)).save("photo.png")
+    options = ["--size", "32 × 24", "--outputs", "color, depth", "--format", "NPY", "--out=~/views", "--up=-y"]
+    assert main(["render", "square.obj", *options, "--set", "ssao=off", "background=photo.png"]) == 0
+    frame = gb.load_frame("home/views/00000")
+    assert list(frame) == ["color", "depth"] and frame.color[0, 0].tolist() == [1, 2, 3]
+    assert frame.camera.position[1] < 0 and frame.camera.pose[1, 1] < 0
+
+
 def test_an_orbit_goes_around_the_up_axis():
     assert render("--views 4 --up z --elevation 45") == 0
     eyes = np.array([camera.position for camera in read_transforms("renders/transforms.json")])

@@ -44,14 +44,20 @@ def test_a_frames_own_keys_win(read):
     assert np.allclose([plain.project(POINT)[0], zoomed.project(POINT)[0]], [71.5, 91.5])
 
 
+def test_a_frames_angle_wins_over_a_shared_focal_length_but_its_nulls_do_not(read):
+    wide, plain = read(LENS, {"camera_angle_x": np.pi / 2}, {"fl_x": None, "camera_model": None})
+    assert np.allclose([wide.project(POINT)[0], plain.project(POINT)[0]], [51.5 + 50 / 4, 71.5])
+
+
 def test_another_size_keeps_the_field_of_view(read):
     (camera,) = read(LENS, width=200, height=30)
     assert np.allclose(camera.project(POINT), (2 * 72 - 0.5, 22 / 2 - 0.5, 4))
 
 
-def test_files_as_other_tools_save_them(read):
-    top = LENS | {"w": 100.0, "h": "60", "aabb_scale": 16, "k1": 0, "camera_model": "PINHOLE"}
-    (camera,) = read(top, {"transform_matrix": POSE[:3], "file_path": "画像/1.jpg"}, encoding="utf-8-sig")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_other_tools_save_them(read, encoding):
+    top = LENS | {"w": 100.0, "h": "60", "aabb_scale": 16, "k1": 0, "camera_model": "pinhole", "sharpness": np.nan}
+    (camera,) = read(top, {"transform_matrix": POSE[:3], "file_path": "画像/1.jpg"}, encoding=encoding)
     assert np.allclose(camera.project(POINT), (71.5, 21.5, 4))
 
 
@@ -102,6 +108,9 @@ def test_mixed_cameras_come_back(tmp_path):
         ({"camera_angle_x": 1}, {}, "give width and height"),
         ({"w": 8, "h": 8, "camera_angle_x": 45}, {}, "camera_angle_x"),
         (LENS, {"w": 10.5}, r"\$\.w"),
+        (LENS, {"cx": np.nan}, "frame 0.*finite"),
+        (LENS, {"fl_x": np.inf}, "frame 0.*finite"),
+        ({"camera_angle_x": 1}, {"file_path": "transforms.json"}, "frame 0.*cannot identify image"),
         (LENS, {"k4": 0.1}, "FULL_OPENCV"),
         (LENS, {"camera_model": "FOV"}, "'FOV'"),
         (LENS, {"transform_matrix": np.diag([2, 2, 2, 1]).tolist()}, "frame 0.*rigid"),

@@ -9,14 +9,18 @@ from PIL import Image
 
 import gbuffer as gb
 from gbuffer import demo
-from gbuffer.cli.views import parse_size
+from gbuffer.cli.views import parse_path, parse_size
 from gbuffer.storage.atomic import replacing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
-    parser.add_argument("model", nargs="?", type=Path, metavar="MODEL", help="a glTF, GLB, OBJ, PLY, STL or OFF file")
-    parser.add_argument("--out", type=Path, default=Path("demo-output"), metavar="DIR", help="default: %(default)s")
+    parser.add_argument(
+        "model", nargs="?", type=parse_path, metavar="MODEL", help="a glTF, GLB, OBJ, PLY, STL or OFF file"
+    )
+    parser.add_argument(
+        "--out", type=parse_path, default=Path("demo-output"), metavar="DIR", help="default: %(default)s"
+    )
     parser.add_argument("--size", type=parse_size, default={}, metavar="WxH", help="in pixels")
 
 

@@ -1,6 +1,7 @@
 """The `render` command's cameras: an orbit, one given pose, or a transforms.json."""
 
 import argparse
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import gbuffer as gb
 from gbuffer.transforms import read_transforms
 
-UP_AXES = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1)}
+UP_AXES = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1), "-x": (-1, 0, 0), "-y": (0, -1, 0), "-z": (0, 0, -1)}
 MOST_VIEWS = 1_000_000
 # The options that belong to each way of placing cameras. The first of each selects it, and the orbit is the default.
 WAYS = (("cameras",), ("eye", "target", "fov", "up"), ("views", "azimuth", "elevation", "up"))
@@ -16,10 +17,15 @@ WAYS = (("cameras",), ("eye", "target", "fov", "up"), ("views", "azimuth", "elev
 
 def parse_size(text: str) -> dict[str, int]:
     """WIDTHxHEIGHT as keyword arguments."""
-    match = re.fullmatch(r"(\d+)[xX,](\d+)", text)
+    match = re.fullmatch(r"(\d+) *[xX×,] *(\d+)", text)
     if not match:
         raise argparse.ArgumentTypeError(f"expected WIDTHxHEIGHT, such as 640x480, not {text!r}")
     return {"width": int(match[1]), "height": int(match[2])}
+
+
+def parse_path(text: str) -> Path:
+    """A shell leaves the ~ in --out=~/views alone."""
+    return Path(os.path.expanduser(text))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "cameras", "An orbit that frames the model, unless --eye or --cameras."
     ).add_argument
     add("--size", type=parse_size, default={}, metavar="WxH", help="in pixels (default: 640x480)")
-    add("--up", type=str.lower, choices=UP_AXES, help="the model's up axis (default: y)")
+    add("--up", type=str.lower, choices=UP_AXES, help="the model's up axis (default: y); write --up=-y for down")
     add("--views", type=int, metavar="N", help="evenly spaced views around the orbit (default: 1)")
     add("--azimuth", type=float, metavar="DEGREES", help="where the orbit starts (default: 30)")
     add("--elevation", type=float, metavar="DEGREES", help="the orbit's angle above the horizon (default: 20)")
@@ -37,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--target", type=float, nargs=3, metavar=("X", "Y", "Z"), help="where --eye looks (default: the model's centre)"
     )
     add("--fov", type=float, metavar="DEGREES", help="the vertical field of view from --eye (default: 60)")
-    add("--cameras", type=Path, metavar="FILE", help="a NeRF-style transforms.json")
+    add("--cameras", type=parse_path, metavar="FILE", help="a NeRF-style transforms.json")
 
 
 def _refuse_unused(arguments: argparse.Namespace) -> None:
