@@ -167,6 +167,19 @@ typedef struct {
 bool gb_render(gb_renderer *renderer, const gb_job *job, const gb_object *camera, void *const *destinations,
                const gb_host *host, gb_frame_facts *facts);
 
+enum { GB_MAX_VIEWS_AT_ONCE = 32 };
+
+typedef struct {
+    const gb_object *camera;
+    void *const *destinations;
+    gb_frame_facts facts; // filled in
+} gb_view_order;
+
+// Draws the first few views, overlapping their work, with the same results as gb_render. It starts none after about a
+// tenth of a second, so that the caller stays responsive. Returns how many it drew; 0 on failure.
+size_t gb_render_some(gb_renderer *renderer, const gb_job *job, gb_view_order *views, size_t count,
+                      const gb_host *host);
+
 // Blurs an (H, W) or (H, W, 1 to 4) array of float32 or uint8 into `result`, which has the same layout. `sigma` is in
 // pixels, and `method` is "gaussian", "box", "mip" or "kawase".
 bool gb_blur_array(gb_renderer *renderer, const gb_array *image, double sigma, const char *method, void *result);

@@ -101,39 +101,52 @@ static PyObject *job_outputs(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return list;
 }
 
-static void **find_destinations(const gb_job *job, const gb_object *camera, PyObject *arrays) {
-    void **destinations = PyMem_Calloc(gb_job_output_count(job) + 1, sizeof(void *));
-    if (!destinations) PyErr_NoMemory();
-    for (size_t i = 0; destinations && i < gb_job_output_count(job); i++) {
+// From (camera, arrays).
+static bool read_view(const gb_job *job, PyObject *pair, void **destinations, gb_view_order *view) {
+    gb_object *camera;
+    PyObject *arrays;
+    if (!PyArg_ParseTuple(pair, "O&O!", gb_py_object, &camera, &PyTuple_Type, &arrays)) return false;
+    for (size_t i = 0; i < gb_job_output_count(job); i++) {
         gb_named_array output;
         PyObject *array =
             gb_job_output(job, camera, i, &output) ? PyTuple_GetItem(arrays, (Py_ssize_t)i) : gb_py_raise();
         destinations[i] = array ? gb_py_data(array, output.array.dtype, gb_array_length(&output.array), true) : NULL;
-        if (destinations[i]) continue;
-        PyMem_Free((void *)destinations);
-        return NULL;
+        if (!destinations[i]) return false;
     }
-    return destinations;
+    *view = (gb_view_order){camera, destinations};
+    return true;
 }
 
-static PyObject *render(PyObject *Py_UNUSED(module), PyObject *arguments) {
+static PyObject *list_facts(const gb_view_order *views, size_t count) {
+    PyObject *list = count ? PyList_New((Py_ssize_t)count) : gb_py_raise();
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *entry = Py_BuildValue("ddd", views[i].facts.near, views[i].facts.far, views[i].facts.depth_scale);
+        if (!entry || PyList_SetItem(list, (Py_ssize_t)i, entry) < 0) Py_CLEAR(list);
+    }
+    return list;
+}
+
+// Returns the facts of the views that it drew.
+static PyObject *render_some(PyObject *Py_UNUSED(module), PyObject *arguments) {
     gb_renderer *renderer;
     gb_job *job;
-    gb_object *camera;
-    PyObject *arrays;
+    PyObject *pairs;
     gb_py_callbacks callbacks;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O!OO", gb_py_renderer, &renderer, as_job, &job, gb_py_object, &camera,
-                          &PyTuple_Type, &arrays, &callbacks.visit, &callbacks.timed))
+    if (!PyArg_ParseTuple(arguments, "O&O&O!OO", gb_py_renderer, &renderer, as_job, &job, &PyTuple_Type, &pairs,
+                          &callbacks.visit, &callbacks.timed))
         return NULL;
-    void **destinations = find_destinations(job, camera, arrays);
-    if (!destinations) return NULL;
+    gb_view_order views[GB_MAX_VIEWS_AT_ONCE];
+    size_t count = (size_t)Py_MIN(PyTuple_Size(pairs), GB_MAX_VIEWS_AT_ONCE), outputs = gb_job_output_count(job);
+    void **destinations = PyMem_Calloc(count * outputs + 1, sizeof(void *));
+    bool ok = destinations || PyErr_NoMemory();
+    for (size_t i = 0; ok && i < count; i++)
+        ok = read_view(job, PyTuple_GetItem(pairs, (Py_ssize_t)i), destinations + i * outputs, &views[i]);
     gb_host host = gb_py_host(&callbacks);
-    gb_frame_facts facts;
     callbacks.thread = PyEval_SaveThread();
-    bool ok = gb_render(renderer, job, camera, destinations, &host, &facts);
+    size_t drawn = ok ? gb_render_some(renderer, job, views, count, &host) : 0;
     PyEval_RestoreThread(callbacks.thread);
     PyMem_Free((void *)destinations);
-    return ok ? Py_BuildValue("ddd", facts.near, facts.far, facts.depth_scale) : gb_py_raise();
+    return ok ? list_facts(views, drawn) : NULL;
 }
 
 PyMethodDef gb_py_render_functions[] = {
@@ -142,6 +155,6 @@ PyMethodDef gb_py_render_functions[] = {
     {"close_renderer", close_renderer, METH_O, NULL},
     {"make_job", make_job, METH_VARARGS, NULL},
     {"job_outputs", job_outputs, METH_VARARGS, NULL},
-    {"render", render, METH_VARARGS, NULL},
+    {"render_some", render_some, METH_VARARGS, NULL},
     {0},
 };

@@ -72,6 +72,7 @@ bool gb_frame_begin(gb_frame *frame, const gb_optics *optics) {
 
 void gb_frame_end(gb_frame *frame) {
     gb_forget_named_textures(frame);
+    gb_plan_free(frame->plan);
     for (int i = 0; i < GB_BUFFER_COUNT; i++) gb_frame_replace(frame, (gb_buffer)i, NULL);
     gb_text_free(&frame->defines);
     gb_text_free(&frame->light_defines);

@@ -5,6 +5,7 @@
 #include "frame/renderer.h"
 #include "frame/traits.h"
 #include "frame/view.h"
+#include "gpu/gpu.h"
 #include "gpu/program.h"
 
 enum { GB_MAX_PUBLISHED = 48, GB_STUDIO_LIGHTS = 2 };
@@ -22,6 +23,7 @@ typedef struct gb_frame {
     size_t light_count, tiled_light_count;
     gb_placed_light studio_lights[GB_STUDIO_LIGHTS];
 
+    struct gb_plan *plan;
     gb_buffers wanted;                 // what later steps and the outputs need, as seen from the running step
     gb_image *images[GB_BUFFER_COUNT]; // NULL until a step makes them
     gb_span blocks[GB_BLOCK_PASS];     // bound at the start of every step
@@ -57,6 +59,12 @@ gb_image *gb_frame_replace(gb_frame *frame, gb_buffer buffer, gb_image *image);
 gb_image *gb_frame_image(gb_frame *frame, gb_buffer buffer, gb_format format);
 
 const char *gb_buffer_name(const gb_settings *settings, gb_buffer buffer);
+
+// Whether work that a GPU does best is to be done on the CPU, or spared. Without fast paths, any device is driven as a
+// GPU is.
+static inline bool gb_takes_cpu_paths(const gb_frame *frame) {
+    return gb_gpu_is_software() && frame->settings->fast_paths;
+}
 
 static inline bool gb_wants(const gb_frame *frame, gb_buffers buffers) {
     return frame->wanted & buffers;

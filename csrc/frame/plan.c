@@ -1,5 +1,6 @@
 #include "frame/plan.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/commands.h"
@@ -7,14 +8,14 @@
 #include "gpu/gpu.h"
 #include "passes/passes.h"
 
-#include <time.h>
-
 #define PASS_ADDRESS(name) &gb_##name##_pass,
 static const gb_pass *const passes[] = {GB_PASSES(PASS_ADDRESS)};
 
-typedef struct {
+typedef struct gb_plan {
+    gb_script script;
     gb_step *steps;
-    size_t count, capacity;
+    size_t count, capacity, next;
+    gb_buffers writable, existing; // by any step, and after those that have run
     bool has_pass[GB_COUNT(passes)];
 } plan;
 
@@ -42,18 +43,18 @@ static void add_preparations(gb_frame *frame, plan *p, gb_buffers needed) {
         if (comes_forward[i]) add_pass(p, i);
 }
 
-static void add_commands(gb_frame *frame, const gb_script *script, plan *p, gb_stage stage, bool after) {
+static void add_commands(gb_frame *frame, plan *p, gb_stage stage, bool after) {
     size_t cursor = 0;
-    for (gb_step step; (step = gb_next_command(script, stage, after, &cursor)).pass; add_step(p, step))
+    for (gb_step step; (step = gb_next_command(&p->script, stage, after, &cursor)).pass; add_step(p, step))
         if (stage > GB_STAGE_GBUFFER || after) add_preparations(frame, p, step.access.reads);
 }
 
-static void list_steps(gb_frame *frame, const gb_script *script, plan *p) {
+static void list_steps(gb_frame *frame, plan *p) {
     for (gb_stage stage = 0; stage < GB_FRAME_STAGES; stage++) {
-        add_commands(frame, script, p, stage, false);
+        add_commands(frame, p, stage, false);
         for (size_t i = 0; i < GB_COUNT(passes); i++)
             if (passes[i]->stage == stage) add_pass(p, i);
-        add_commands(frame, script, p, stage, true);
+        add_commands(frame, p, stage, true);
     }
 }
 
@@ -74,10 +75,8 @@ static gb_buffers choose_steps(gb_frame *frame, plan *p, gb_buffers needed) {
 }
 
 static double now_in_milliseconds(void) {
-    struct timespec now;
     gb_gpu_finish();
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return gb_milliseconds();
 }
 
 typedef struct {
@@ -134,18 +133,32 @@ static void run_step(gb_frame *frame, const gb_step *step, gb_buffers writable, 
     gb_capture_step(frame, step->pass->name, made_by(step));
 }
 
-bool gb_frame_run(gb_frame *frame, gb_buffers needed) {
-    gb_script script = {0};
-    plan p = {0};
-    if (gb_read_script(frame, &script)) list_steps(frame, &script, &p);
-    gb_buffers writable = choose_steps(frame, &p, needed), existing = 0;
-    for (size_t i = 0; i < p.count && !gb_failed(); i++) {
-        if (!p.steps[i].runs) continue;
-        run_step(frame, &p.steps[i], writable, existing);
-        existing |= made_by(&p.steps[i]);
+bool gb_frame_plan(gb_frame *frame, gb_buffers needed) {
+    plan *p = frame->plan = gb_allocate(1, sizeof *p);
+    if (p && gb_read_script(frame, &p->script)) list_steps(frame, p);
+    if (p) p->writable = choose_steps(frame, p, needed);
+    return !gb_failed();
+}
+
+bool gb_frame_run_through(gb_frame *frame, gb_stage last) {
+    for (plan *p = frame->plan; !gb_failed() && p->next < p->count; p->next++) {
+        const gb_step *step = &p->steps[p->next];
+        if (!step->data && step->pass->stage > last) break;
+        if (!step->runs) continue;
+        run_step(frame, step, p->writable, p->existing);
+        p->existing |= made_by(step);
     }
-    free(p.steps);
-    free(script.orders);
     gb_frame_activate(frame);
     return !gb_failed();
+}
+
+bool gb_frame_run(gb_frame *frame, gb_buffers needed) {
+    return gb_frame_plan(frame, needed) && gb_frame_run_through(frame, GB_STAGE_DISPLAY);
+}
+
+void gb_plan_free(plan *p) {
+    if (!p) return;
+    free(p->steps);
+    free(p->script.orders);
+    free(p);
 }

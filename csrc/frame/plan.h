@@ -40,3 +40,8 @@ typedef struct {
     gb_buffers wanted;
     bool runs;
 } gb_step;
+
+// gb_frame_run in parts, so that several frames can take turns.
+bool gb_frame_plan(gb_frame *frame, gb_buffers needed);
+bool gb_frame_run_through(gb_frame *frame, gb_stage last);
+void gb_plan_free(struct gb_plan *plan);

@@ -61,8 +61,7 @@ static void draw(gb_run *run) {
     if (!set) return;
     for (int i = 0; i < GB_ATTRIBUTE_COUNT; i++)
         if (run->flags & 1U << i) run->call.attributes[i] = set->attributes[i];
-    if (gb_gpu_is_software() && run->frame->settings->fast_paths &&
-        !gb_material_moves_vertices(run->items[0]->material)) {
+    if (gb_takes_cpu_paths(run->frame) && !gb_material_moves_vertices(run->items[0]->material)) {
         if (!buffers->clusters.count && !gb_make_clusters(mesh, buffers->order, &buffers->clusters)) return;
         run->call.instance_count = 1;
         for (size_t i = 0; i < run->count; i++, run->call.first_instance++)

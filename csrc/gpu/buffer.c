@@ -20,7 +20,7 @@ static gb_span create(const void *data, size_t size, GLbitfield flags) {
     if (gb_failed()) return (gb_span){0};
     glCreateBuffers(1, &span.buffer);
     glNamedBufferStorage(span.buffer, (GLsizeiptr)size, data, flags);
-    if (flags) span.data = glMapNamedBufferRange(span.buffer, 0, (GLsizeiptr)size, flags);
+    if (flags) span.data = glMapNamedBufferRange(span.buffer, 0, (GLsizeiptr)size, flags & ~GL_CLIENT_STORAGE_BIT);
     if (gb_gpu_check("making a buffer")) return span;
     gb_buffer_destroy(span);
     return (gb_span){0};
@@ -28,6 +28,10 @@ static gb_span create(const void *data, size_t size, GLbitfield flags) {
 
 gb_span gb_buffer_create(const void *data, size_t size) {
     return create(data, size, 0);
+}
+
+gb_span gb_buffer_for_reading(size_t size) {
+    return create(NULL, size, GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | GL_CLIENT_STORAGE_BIT);
 }
 
 void gb_buffer_destroy(gb_span span) {

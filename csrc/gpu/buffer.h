@@ -7,7 +7,7 @@
 typedef struct {
     unsigned buffer;
     size_t offset, size;
-    void *data; // streamed ranges only: write it before the draw that reads it
+    void *data; // if it is mapped; write a streamed range before the draw that reads it
 } gb_span;
 
 // The binding points of uniform blocks; the shaders repeat these numbers.
@@ -23,6 +23,8 @@ typedef enum {
 } gb_block_binding;
 
 gb_span gb_buffer_create(const void *data, size_t size);
+// Its `data` shows what the device has written, once a fence has passed.
+gb_span gb_buffer_for_reading(size_t size);
 void gb_buffer_destroy(gb_span span);
 
 // Memory that stays valid until the render ends.

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "gpu/gpu.h"
+#include "gpu/readback.h"
 #include "gpu/state.h"
 
 #include <string.h>
@@ -37,6 +38,10 @@ static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_
 
 int gb_format_channels(gb_format format) {
     return formats[format].channels;
+}
+
+gb_dtype gb_format_dtype(gb_format format) {
+    return formats[format].dtype;
 }
 
 size_t gb_image_bytes(const gb_image *image) {
@@ -134,6 +139,8 @@ void gb_image_destroy(void *pointer) {
     if (!image) return;
     glDeleteTextures(2, (GLuint[]){image->id, image->stencil_view});
     glDeleteBuffers(1, &image->buffer);
+    gb_readback_forget(image);
+    gb_buffer_destroy(image->staging);
     free(image);
 }
 
@@ -158,52 +165,6 @@ void gb_image_read(const gb_image *image, gb_region region, gb_dtype dtype, int 
     glGetTextureSubImage(image->id, region.level, 0, region.first_row, region.layer, width, rows, 1,
                          transfer_format(desc->format, channels), transfer_type(desc->format, dtype), (GLsizei)bytes,
                          data);
-}
-
-GB_VECTORISED static void drop_alpha_bytes(const uint8_t *restrict from, size_t count, uint8_t *restrict to) {
-    for (size_t i = 0; i < count; i++)
-        to[3 * i] = from[4 * i], to[3 * i + 1] = from[4 * i + 1], to[3 * i + 2] = from[4 * i + 2];
-}
-
-GB_INLINE void copy_strided(const char *restrict from, size_t stride, size_t count, char *restrict to, size_t size) {
-    for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + i * stride, size);
-}
-
-// Constant sizes let the compiler turn each copy into a move or two.
-static void pick(const char *from, size_t stride, size_t count, char *to, size_t size) {
-    if (size == 3 && stride == 4)
-        drop_alpha_bytes((const uint8_t *)from, count, (uint8_t *)to);
-    else if (size == 4)
-        copy_strided(from, stride, count, to, 4);
-    else if (size == 8)
-        copy_strided(from, stride, count, to, 8);
-    else if (size == 12)
-        copy_strided(from, stride, count, to, 12);
-    else
-        copy_strided(from, stride, count, to, size);
-}
-
-void gb_image_read_channels(const gb_image *image, int first_channel, int channels, void *data) {
-    enum { BAND_BYTES = 96 << 10 };
-    if (gb_failed()) return;
-    int stored = formats[image->desc.format].channels, height = image->desc.height;
-    gb_dtype dtype = formats[image->desc.format].dtype;
-    if (channels == stored) {
-        gb_image_read(image, (gb_region){0}, dtype, stored, data);
-        return;
-    }
-    // A software device is read in bands that stay in the cache. For a GPU each read is a round trip.
-    size_t width = (size_t)image->desc.width, unit = gb_dtype_size(dtype), stride = (size_t)stored * unit,
-           size = (size_t)channels * unit;
-    int band = gb_gpu.is_software ? GB_MIN(1 + (int)(BAND_BYTES / (width * stride)), height) : height;
-    char *staging = gb_allocate_raw((size_t)band * width, stride);
-    for (int row = 0; staging && row < height; row += band) {
-        int rows = GB_MIN(band, height - row);
-        gb_image_read(image, (gb_region){.first_row = row, .rows = rows}, dtype, stored, staging);
-        pick(staging + (size_t)first_channel * unit, stride, (size_t)rows * width,
-             (char *)data + (size_t)row * width * size, size);
-    }
-    free(staging);
 }
 
 void gb_image_copy(const gb_image *source, int source_layer, gb_image *destination, int destination_layer) {

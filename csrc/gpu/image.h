@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gbuffer.h"
+#include "gpu/buffer.h"
 
 typedef enum {
     GB_R32F,
@@ -34,6 +35,8 @@ typedef struct {
 typedef struct gb_image {
     gb_image_desc desc;
     unsigned id, buffer, stencil_view;
+    gb_span staging; // these two are gpu/readback.c's
+    void *fence;
     struct gb_image *next_in_pool;
     int idle_renders; // -1 while borrowed
 } gb_image;
@@ -55,6 +58,7 @@ gb_image *gb_image_create(gb_image_desc desc);
 void gb_image_destroy(void *image);
 size_t gb_image_bytes(const gb_image *image);
 int gb_format_channels(gb_format format);
+gb_dtype gb_format_dtype(gb_format format);
 
 // An image that goes back to the pool at the end of the render, or sooner through gb_image_return.
 gb_image *gb_image_borrow(gb_image_desc desc);
@@ -64,8 +68,6 @@ void gb_image_return(gb_image *image);
 void gb_image_write(gb_image *image, gb_dtype dtype, int channels, const void *data);
 // Waits for the image, and converts it as GL does. Its own type and channels are by far the fastest.
 void gb_image_read(const gb_image *image, gb_region region, gb_dtype dtype, int channels, void *data);
-// Reads `channels` neighbouring channels of a 2-D image, in its own type.
-void gb_image_read_channels(const gb_image *image, int first_channel, int channels, void *data);
 // Copies a layer of level 0 between images of one size and format.
 void gb_image_copy(const gb_image *source, int source_layer, gb_image *destination, int destination_layer);
 // Fills the other levels from level 0.

@@ -1,5 +1,6 @@
 // Images that are borrowed for one render. Allocating them anew would cost more than many passes do.
 #include "base/error.h"
+#include "gpu/readback.h"
 #include "gpu/state.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ gb_image *gb_image_borrow(gb_image_desc desc) {
         if (image->idle_renders != BORROWED && !memcmp(&image->desc, &desc, sizeof desc) &&
             (!best || image->idle_renders <= best->idle_renders))
             best = image;
-    if (best) gb_image_spoil(best);
+    if (best) gb_readback_forget(best), gb_image_spoil(best);
     if (!best && (best = gb_image_create(desc))) {
         best->next_in_pool = gb_gpu.pool;
         gb_gpu.pool = best;

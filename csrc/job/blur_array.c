@@ -1,4 +1,5 @@
 // Blurs an array on a renderer's device.
+#include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/filter/blur.h"

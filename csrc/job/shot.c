@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "job/antialias.h"
 #include "frame/planes.h"
+#include "frame/plan.h"
 #include "gpu/gpu.h"
+#include "gpu/readback.h"
 
 void gb_between_frames(gb_renderer *renderer) {
     gb_gpu_check("reading the outputs");
@@ -38,10 +40,41 @@ static void deliver(const gb_shot *shot, gb_frame *frame, bool averages) {
     gb_reader_free(&reader);
 }
 
-static void shoot_center(const gb_shot *shot, gb_buffers needs) {
-    gb_frame frame = frame_of(shot);
-    if (gb_frame_begin(&frame, &shot->optics) && gb_frame_run(&frame, needs)) deliver(shot, &frame, false);
-    gb_frame_end(&frame);
+static gb_buffers central_needs(const gb_shot *shot) {
+    gb_buffers needs = 0;
+    for (size_t i = 0; i < shot->requests->count; i++) {
+        const gb_request *request = &shot->requests->items[i];
+        if (!gb_averaged_buffer(shot, i)) needs |= request->output ? request->output->needs : GB_BIT(request->buffer);
+    }
+    return needs;
+}
+
+void gb_shot_start(const gb_shot *shot, gb_frame *frame) {
+    *frame = frame_of(shot);
+    if (gb_frame_begin(frame, &shot->optics) && gb_frame_plan(frame, central_needs(shot)))
+        gb_frame_run_through(frame, GB_STAGE_GBUFFER);
+}
+
+void gb_shot_shade(const gb_shot *shot, gb_frame *frame) {
+    if (!gb_frame_run_through(frame, GB_STAGE_DISPLAY) || gb_takes_cpu_paths(frame)) return;
+    gb_buffers read = 0;
+    for (size_t i = 0; i < shot->requests->count; i++)
+        if (shot->requests->items[i].output && !gb_averaged_buffer(shot, i))
+            read |= gb_buffers_read_back(frame, shot->requests->items[i].output);
+    for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++)
+        if (read & GB_BIT(buffer) && frame->images[buffer]) gb_readback_start(frame->images[buffer]);
+    gb_gpu_flush();
+}
+
+void gb_shot_finish(const gb_shot *shot, gb_frame *frame) {
+    gb_frame_activate(frame);
+    if (!gb_failed()) deliver(shot, frame, false);
+    gb_frame_end(frame);
+}
+
+gb_frame_facts gb_shot_facts(const gb_shot *shot) {
+    gb_optics optics = gb_fit_planes(&shot->optics, &shot->job->snapshot, shot->settings);
+    return (gb_frame_facts){optics.near, optics.far, gb_depth_scale(&optics, shot->job->snapshot.bounds)};
 }
 
 static void shoot_samples(const gb_shot *shot, gb_buffers buffers) {
@@ -60,14 +93,14 @@ static void shoot_samples(const gb_shot *shot, gb_buffers buffers) {
 }
 
 gb_frame_facts gb_shoot(const gb_shot *shot) {
-    gb_buffers central = 0, blended = 0;
-    for (size_t i = 0; i < shot->requests->count; i++) {
-        const gb_request *request = &shot->requests->items[i];
-        blended |= gb_averaged_buffer(shot, i);
-        if (!gb_averaged_buffer(shot, i)) central |= request->output ? request->output->needs : GB_BIT(request->buffer);
+    gb_buffers blended = 0;
+    for (size_t i = 0; i < shot->requests->count; i++) blended |= gb_averaged_buffer(shot, i);
+    if (central_needs(shot) || !blended) {
+        gb_frame frame;
+        gb_shot_start(shot, &frame);
+        gb_shot_shade(shot, &frame);
+        gb_shot_finish(shot, &frame);
     }
-    if (central || !blended) shoot_center(shot, central);
     if (blended) shoot_samples(shot, blended);
-    gb_optics optics = gb_fit_planes(&shot->optics, &shot->job->snapshot, shot->settings);
-    return (gb_frame_facts){optics.near, optics.far, gb_depth_scale(&optics, shot->job->snapshot.bounds)};
+    return gb_shot_facts(shot);
 }

@@ -17,6 +17,13 @@ typedef struct {
 
 // Runs on the renderer's thread. Afterwards nothing that it borrowed or streamed may be used.
 gb_frame_facts gb_shoot(const gb_shot *shot);
+// The same in parts, for a shot that averages nothing, so that several can take turns. The first part draws the
+// G-buffer and the second the rest; neither waits for the device. The third must follow whatever happens.
+void gb_shot_start(const gb_shot *shot, gb_frame *frame);
+void gb_shot_shade(const gb_shot *shot, gb_frame *frame);
+void gb_shot_finish(const gb_shot *shot, gb_frame *frame);
+gb_frame_facts gb_shot_facts(const gb_shot *shot);
+
 // The buffer whose average over the samples a request is, as a set; empty if it comes from the centre frame.
 gb_buffers gb_averaged_buffer(const gb_shot *shot, size_t index);
 // Recycles what the frames so far borrowed or streamed, so that a render of many frames needs the memory of one.

@@ -28,8 +28,8 @@ static void find_covered(const gb_frame *frame, extent bands[BANDS]) {
     enum { MARGIN = 2, FEW_PIXELS = 160 * 160 };
     const gb_snapshot *snapshot = frame->snapshot;
     int width = frame->view.optics.width, height = frame->view.optics.height;
-    bool everywhere = !gb_gpu_is_software() || !frame->settings->fast_paths ||
-                      gb_commands_touch_gbuffer(frame->settings) || width * height < FEW_PIXELS;
+    bool everywhere =
+        !gb_takes_cpu_paths(frame) || gb_commands_touch_gbuffer(frame->settings) || width * height < FEW_PIXELS;
     for (int i = 0; i < BANDS; i++) bands[i] = everywhere ? (extent){0, width} : (extent){width, 0};
     for (const gb_item *item = snapshot->items; !everywhere && item < snapshot->items + snapshot->item_count; item++) {
         gb_rectangle part = {0, 0, width, height};

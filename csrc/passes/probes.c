@@ -1,4 +1,5 @@
 // Captures reflection probes, or finds them in the cache, and hands them to lib/indirect.glsl.
+#include "gpu/readback.h"
 #include "base/memory.h"
 #include "frame/light/probe_capture.h"
 #include "frame/light/radiance_map.h"

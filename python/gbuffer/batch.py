@@ -15,6 +15,7 @@ from .job import Job
 
 MAX_VIEWS = 100_000
 MAX_BYTES = 8 << 30
+_VIEWS_OFFERED = 32
 
 
 class Frames(Sequence[Frame]):
@@ -130,7 +131,7 @@ def _given(out: Destinations | None, layout: dict[str, tuple[tuple[int, ...], st
 def draw_batch(
     renderer: "_core.RendererHandle", job: Job, cameras: Iterable[Camera], out: Destinations | None
 ) -> Frames:
-    """Each view is its own call into the core, so Ctrl-C and other threads get their turn between views."""
+    """The core draws a few views at a time, so Ctrl-C and other threads get their turn in between."""
     views = _same_sized(cameras)
     layout = {name: ((len(views), *shape), dtype) for name, shape, dtype in job.layout(views[0])}
     given = _given(out, layout)
@@ -143,4 +144,8 @@ def draw_batch(
             "use render_stream, or pass arrays of your own (a np.memmap will do) as out="
         )
     arrays = {name: given[name] if name in given else np.empty(*layout[name]) for name in layout}
-    return Frames(arrays, [job.render(renderer, view, _view(arrays, index)) for index, view in enumerate(views)])
+    orders = [(view, _view(arrays, index)) for index, view in enumerate(views)]
+    frames: list[Frame] = []
+    while len(frames) < len(views):
+        frames += job.render_some(renderer, orders[len(frames) : len(frames) + _VIEWS_OFFERED])
+    return Frames(arrays, frames)

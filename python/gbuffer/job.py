@@ -1,6 +1,6 @@
 """A snapshot of a scene with its settings and outputs, ready to be drawn from any camera."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from .scene import Scene
 from .settings import CoreSettings
 
 Outputs: TypeAlias = Literal["all"] | str | Iterable[str]
+View: TypeAlias = tuple[Camera, dict[str, Array]]  # with the arrays to fill, in the order of the layout
 
 
 def _names(outputs: Outputs) -> tuple[str, ...] | None:
@@ -36,14 +37,20 @@ class Job:
         """Each output's name, shape and dtype."""
         return _core.job_outputs(self._handle, _convert.instance(camera, Camera, "camera"))
 
-    def render(self, renderer: "_core.RendererHandle", camera: Camera, arrays: dict[str, Array] | None = None) -> Frame:
-        """`arrays` follow the layout; without them it makes new ones."""
-        if arrays is None:
-            arrays = {name: np.empty(shape, dtype) for name, shape, dtype in self.layout(camera)}
+    def render(self, renderer: "_core.RendererHandle", camera: Camera) -> Frame:
+        arrays = {name: np.empty(shape, dtype) for name, shape, dtype in self.layout(camera)}
+        return self.render_some(renderer, [(camera, arrays)])[0]
+
+    def render_some(self, renderer: "_core.RendererHandle", views: Sequence[View]) -> list[Frame]:
+        """Draws as many of the first views as the core takes at once: just one if it is profiled."""
         passes: list[PassTiming] = []
 
         def timed(name: str, milliseconds: float, reads: str, writes: str) -> None:
             passes.append(PassTiming(name, milliseconds, tuple(reads.split()), tuple(writes.split())))
 
-        near, far, scale = _core.render(renderer, self._handle, camera, tuple(arrays.values()), self.visit, timed)
-        return Frame(arrays, camera._with(near=near, far=far), scale, passes)
+        pairs = tuple((camera, tuple(arrays.values())) for camera, arrays in views)
+        facts = _core.render_some(renderer, self._handle, pairs, self.visit, timed)
+        return [
+            Frame(arrays, camera._with(near=near, far=far), scale, passes)
+            for (camera, arrays), (near, far, scale) in zip(views, facts, strict=False)
+        ]

@@ -42,6 +42,21 @@ def test_a_batch_equals_single_renders(scene, settings):
         assert frames[index].camera.far == single.camera.far
 
 
+@pytest.mark.parametrize("settings", [{}, {"fast_paths": False}, {"ssr": True, "ssao": True}, {"pipeline": "forward"}])
+def test_views_that_are_drawn_together_do_not_mix(scene, settings):
+    scene.lights[0].shadow_resolution = 32  # so coarse that each view draws finer cascades of its own
+    scene.add(quad(0.5), gb.Material(alpha=0.5), place((0, 1, 0)))
+    cameras = ring(45)
+    cameras[20] = gb.Camera.from_opencv(*cameras[20].to_opencv(), width=40, height=30, distortion=(0.1, 0, 0, 0))
+    singles = [gb.render(scene, camera, "all", **settings) for camera in cameras]
+    assert all(map(same_frames, gb.render_batch(scene, cameras, "all", **settings), singles))
+
+
+def test_each_view_of_a_profiled_batch_has_its_own_passes(scene):
+    for frame in gb.render_batch(scene, ring(3), "depth", profile=True):
+        assert [step.name for step in frame.passes] == ["gbuffer"]
+
+
 def test_frames_is_a_sequence(scene):
     frames = gb.render_batch(scene, iter(ring(4)))
     assert len(frames) == len(list(frames)) == 4

@@ -1,5 +1,6 @@
 #include "frame/output/derived.h"
 
+#include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "math/depth.h"

@@ -49,6 +49,8 @@ struct gb_reader {
     bool is_read[GB_MAX_OUTPUTS], is_owned[GB_MAX_OUTPUTS];
 };
 
+// The buffers whose images the host reads to make an output.
+gb_buffers gb_buffers_read_back(const gb_frame *frame, const gb_output *output);
 // The output's array; NULL on failure.
 const void *gb_read_output(gb_reader *reader, const char *name);
 void gb_reader_free(gb_reader *reader);

@@ -1,4 +1,5 @@
 // Gets outputs out of a frame's buffers.
+#include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/kernel.h"
@@ -42,6 +43,11 @@ static void read_into(gb_reader *reader, const gb_output *output, void *destinat
         gb_image_read_channels(image, 0, output->channels, destination);
         gb_image_return(image);
     }
+}
+
+gb_buffers gb_buffers_read_back(const gb_frame *frame, const gb_output *output) {
+    if (!output->read && !output->stored.is_set && !gb_can_unpack(frame, output)) return 0;
+    return output->needs & ~(frame->traits.is_packed ? 0 : GB_SURFACE);
 }
 
 const void *gb_read_output(gb_reader *reader, const char *name) {

@@ -1,5 +1,6 @@
 #include "frame/output/surface_points.h"
 
+#include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "math/simplex.h"

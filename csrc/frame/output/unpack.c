@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/output/outputs.h"
-#include "gpu/gpu.h"
+#include "gpu/readback.h"
 
 // Pixels are worked on a run at a time, with each part in a row of its own, so that the loops vectorise in the cache.
-enum { RUN = 256, BAND_PIXELS = 4096 };
+enum { RUN = 256 };
 
 typedef union {
     float number;
@@ -88,7 +88,7 @@ typedef struct {
     const gb_output *outputs[GB_MAX_OUTPUTS];
     size_t output_count;
     bool uses[GB_COUNT(sources)];
-    word *bands[GB_FIRST_USER_BUFFER]; // some rows of each buffer that is used
+    word *bands[GB_FIRST_USER_BUFFER]; // room for some rows of each buffer that is used
     const uint8_t *mask;
     run run;
     part_row parts[GB_PART_COUNT];
@@ -127,17 +127,16 @@ GB_VECTORISED static void write_run(const sweep *s, const gb_output *output, siz
 
 static void sweep_band(sweep *s, gb_region rows) {
     const gb_frame *frame = s->reader->frame;
-    for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++) {
-        const gb_image *image = s->bands[buffer] ? frame->images[buffer] : NULL;
-        if (image)
-            gb_image_read(image, rows, image->desc.format == GB_RGBA32UI ? GB_INT32 : GB_FLOAT32, 4, s->bands[buffer]);
-    }
+    const word *texels[GB_FIRST_USER_BUFFER] = {0};
+    for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++)
+        if (s->bands[buffer])
+            texels[buffer] = gb_readback_rows(frame->images[buffer], rows.first_row, rows.rows, s->bands[buffer]);
     size_t width = (size_t)frame->view.optics.width, count = width * (size_t)rows.rows;
     for (size_t at = 0; at < count && !gb_failed(); at += RUN) {
         s->run.count = (int)GB_MIN(RUN, count - at);
         for (size_t i = 0; i < GB_COUNT(sources); i++) {
             if (!s->uses[i]) continue;
-            s->run.texels = s->bands[sources[i].buffer] + 4 * at;
+            s->run.texels = texels[sources[i].buffer] + 4 * at;
             if (sources[i].unpack)
                 sources[i].unpack(&s->run, s->parts);
             else
@@ -181,8 +180,7 @@ static void prepare(sweep *s, size_t band_pixels) {
 void gb_unpack_outputs(gb_reader *reader) {
     sweep s = {reader, .mask = gb_read_output(reader, "mask")};
     int width = reader->frame->view.optics.width, height = reader->frame->view.optics.height;
-    // A software device is read in bands that stay in the cache. For a GPU each read is a round trip.
-    int band = gb_gpu_is_software() ? GB_MIN(1 + BAND_PIXELS / width, height) : height;
+    int band = gb_readback_band(reader->frame->images[GB_DEPTH]);
     prepare(&s, (size_t)band * (size_t)width);
     for (int row = 0; row < height && !gb_failed(); row += band)
         sweep_band(&s, (gb_region){.first_row = row, .rows = GB_MIN(band, height - row)});
