@@ -1,18 +1,9 @@
 // Users' own work inside a frame.
 #pragma once
 
+#include "scene/blur_method.h"
 #include "scene/node.h"
-
-typedef struct {
-    gb_object base;
-    gb_block *vertex, *geometry, *fragment;
-    gb_list uniforms;
-
-    uint64_t hash;
-    gb_ports outputs;
-    const char *stray_uniform;
-    bool is_shadertoy, discards, sets_depth;
-} gb_shader;
+#include "scene/shader.h"
 
 typedef enum { GB_DRAW, GB_BLIT, GB_BLUR, GB_EDIT } gb_operation;
 
@@ -50,7 +41,4 @@ typedef struct {
     gb_list commands;
 } gb_command_buffer;
 
-extern const gb_class gb_shader_class, gb_command_class, gb_command_buffer_class;
-
-// The digit of "iChannel0" to "iChannel3", or -1.
-int gb_channel_number(const char *uniform);
+extern const gb_class gb_command_class, gb_command_buffer_class;

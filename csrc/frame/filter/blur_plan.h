@@ -1,10 +1,9 @@
 // Every blur is a pyramid: halve while the wanted variance is large, finish at the top, and double on the way back.
 #pragma once
 
-#include <stdbool.h>
+#include "scene/blur_method.h"
 
-typedef enum { GB_BLUR_GAUSSIAN, GB_BLUR_BOX, GB_BLUR_MIP, GB_BLUR_KAWASE } gb_blur_method;
-#define GB_BLUR_METHOD_NAMES "gaussian", "box", "mip", "kawase"
+#include <stdbool.h>
 
 enum { GB_MAX_BLUR_RADIUS = 16 };
 
