@@ -29,3 +29,17 @@ def test_links_lead_somewhere():
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_links_to_headings_lead_somewhere():
+    pattern = r"\]\((?!http)([^)#]*)#([^)]+)\)"
+    links = [(page, *link) for page in PAGES for link in re.findall(pattern, page.read_text())]
+    assert len(links) > 5
+    for page, target, anchor in links:
+        assert anchor in anchors(page.parent / (target or page.name)), f"{page.name} links to {target}#{anchor}"

@@ -109,7 +109,8 @@ def read_only(values: Array) -> Array:
 
 def instance(value: object, kind: type[T], name: str) -> T:
     if not isinstance(value, kind):
-        raise TypeError(f"{name} must be a gb.{kind.__name__}, not {type(value).__name__}")
+        prefix = "" if kind.__module__ == "builtins" else "gb."
+        raise TypeError(f"{name} must be a {prefix}{kind.__name__}, not {type(value).__name__}")
     return value
 
 

@@ -67,10 +67,12 @@ class Part(Handle):
             values.update(field.encode(self, value))
         self._write(values)
 
-    def _initialise(self, arguments: dict[str, Any], *leaving: str) -> None:
-        """Assigns a constructor's `locals()`."""
-        skipped = ("self", "__class__", *leaving)
+    def _initialise(self, arguments: dict[str, Any]) -> None:
+        """Assigns a constructor's `locals()`. A `name` is the user's own, and stays in Python."""
+        skipped = ("self", "__class__", "name")
         Part.update(self, **{name: value for name, value in arguments.items() if name not in skipped})
+        if "name" in arguments:
+            self.__dict__["name"] = arguments["name"]
 
     def _write(self, values: dict[str, object]) -> None:
         self._set(values)

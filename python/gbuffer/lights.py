@@ -61,8 +61,7 @@ class DirectionalLight(Light):
         parent: Node | None = None,
         name: str | None = None,
     ) -> None:
-        self._initialise(locals(), "name")
-        self.name = name
+        self._initialise(locals())
 
     def __repr__(self) -> str:
         return self._describe("direction", "color", "intensity", *self._unusual())
@@ -95,8 +94,7 @@ class PointLight(Light):
         parent: Node | None = None,
         name: str | None = None,
     ) -> None:
-        self._initialise(locals(), "name")
-        self.name = name
+        self._initialise(locals())
 
     def __repr__(self) -> str:
         return self._describe("position", "color", "intensity", *self._unusual())
@@ -136,8 +134,7 @@ class SpotLight(Light):
         parent: Node | None = None,
         name: str | None = None,
     ) -> None:
-        self._initialise(locals(), "name")
-        self.name = name
+        self._initialise(locals())
 
     def __repr__(self) -> str:
         return self._describe("position", "direction", "outer_degrees", "color", "intensity", *self._unusual())

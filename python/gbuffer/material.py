@@ -138,8 +138,7 @@ class Material(Part):
         displacement: float | None = None,
         name: str | None = None,
     ) -> None:
-        self._initialise(locals(), "name")
-        self.name = name
+        self._initialise(locals())
 
     def __repr__(self) -> str:
         return self._describe("color", "metallic", "roughness", *self._unusual())

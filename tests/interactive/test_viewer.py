@@ -105,3 +105,9 @@ def test_a_failed_render_is_reported_and_the_next_one_works(viewer):
     assert "colour" in gesture(viewer, draw="full")["ShaderError"]
     node.material = gb.Material()
     assert gesture(viewer, draw="full", cursor=[0.5, 0.5])["depth"] == "3.5"
+
+
+def test_a_buffer_that_is_no_name_is_a_type_error(viewer):
+    with pytest.raises(TypeError, match="buffer must be a str, not int"):
+        viewer.buffer = 3
+    assert viewer.buffer == "color"

@@ -36,6 +36,17 @@ def compact(indices: Array, count: int) -> tuple[Array, Array]:
     return np.flatnonzero(present) + low, (np.cumsum(present, dtype=np.int32) - 1)[indices - low]
 
 
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows of a table, and which of them each row is. Many times faster than `np.unique(axis=0)`."""
+    order = np.lexsort(rows.T)
+    ordered = rows[order]
+    first = np.ones(len(rows), bool)
+    first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    index = np.empty(len(rows), np.int32)
+    index[order] = np.cumsum(first, dtype=np.int32) - 1
+    return ordered[first], index
+
+
 def normalized(values: Array) -> Array:
     """Normalised integers as floats from -1 or 0 to 1."""
     if values.dtype.kind == "f":

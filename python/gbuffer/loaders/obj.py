@@ -7,13 +7,13 @@ from ..geometry import Lines, Points
 from ..material import Material
 from ..scene import Scene
 from .appearance import is_uniform, srgb_bytes
-from .arrays import groups
+from .arrays import distinct_rows, groups
 from .clouds import cloud_scene
 from .mtl import Library
 from .obj_statements import Elements, Statements
 from .polygons import Triangulation, polyline_segments
 from .source import Source
-from .surface import MISSING, Attribute, Surface, distinct_rows, usable_normals
+from .surface import MISSING, Attribute, Surface, usable_normals
 
 
 def read(source: Source, smooth: bool) -> Scene:

@@ -11,7 +11,7 @@ from .._convert import Array
 from ..geometry import Mesh
 from ..material import Material
 from ..texture import Texture
-from .arrays import compact, finite
+from .arrays import compact, distinct_rows, finite
 
 MISSING = -1
 
@@ -33,17 +33,6 @@ class Attribute(NamedTuple):
         """From (T, C) values."""
         distinct, index = distinct_rows(values)
         return Attribute(distinct, np.repeat(index[:, None], 3, axis=1))
-
-
-def distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows of a table, and which of them each row is. Many times faster than `np.unique(axis=0)`."""
-    order = np.lexsort(rows.T)
-    ordered = rows[order]
-    first = np.ones(len(rows), bool)
-    first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
-    index = np.empty(len(rows), np.int32)
-    index[order] = np.cumsum(first, dtype=np.int32) - 1
-    return ordered[first], index
 
 
 def face_areas(positions: Array, faces: Array) -> Array:

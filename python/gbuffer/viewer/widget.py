@@ -41,7 +41,7 @@ class Viewer(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_name("widget.js").read_text(encoding="utf-8")
 
-    buffer = traitlets.Unicode("color").tag(sync=True)
+    buffer = traitlets.Any("color").tag(sync=True)  # checked below, with Python's own errors
     _names = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _size = traitlets.List(traitlets.Int()).tag(sync=True)
     _picture = traitlets.Bytes().tag(sync=True)
@@ -97,7 +97,7 @@ class Viewer(anywidget.AnyWidget):
 
     @traitlets.validate("buffer")
     def _check_buffer(self, proposal: Any) -> Any:
-        if proposal.value not in self.frame:
+        if _convert.instance(proposal.value, str, "buffer") not in self.frame:
             raise ValueError(f"buffer must be one of {', '.join(self.frame)}, not {proposal.value!r}")
         return proposal.value
 

@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 import gbuffer as gb
 
-PAGE = (Path(__file__).parents[2] / "docs" / "migrating.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[1] / "docs" / "migrating.md").read_text(encoding="utf-8")
 
 
 def run(language, folder):
