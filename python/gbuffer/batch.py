@@ -9,8 +9,9 @@ import numpy as np
 
 from . import _convert, _core
 from ._convert import Array
+from ._describe import counted
 from .camera import Camera
-from .frame import Frame
+from .frame import ArraysByName, Frame
 from .job import Job
 
 MAX_VIEWS = 100_000
@@ -18,7 +19,7 @@ MAX_BYTES = 8 << 30
 _VIEWS_OFFERED = 32
 
 
-class Frames(Sequence[Frame]):
+class Frames(ArraysByName, Sequence[Frame]):
     """The frames of a batch. `frames[i]` is a Frame; `frames.depth` or `frames["depth"]` is (N, H, W).
 
     Each Frame's arrays are views of the stacked ones.
@@ -27,12 +28,15 @@ class Frames(Sequence[Frame]):
         arrays: each output's name and (N, ...) array.
     """
 
+    _holder = "batch"
+
     def __init__(self, arrays: Mapping[str, Array], frames: Iterable[Frame]) -> None:
         self.arrays = dict(arrays)
         self._frames = tuple(frames)
 
-    def _advice(self, name: str) -> str:
-        return f"this batch has no {name!r}, only {', '.join(self.arrays)}; ask for it with outputs=({name!r}, ...)"
+    @property
+    def _outputs(self) -> dict[str, Array]:
+        return self.arrays
 
     @overload
     def __getitem__(self, key: int) -> Frame: ...
@@ -43,30 +47,16 @@ class Frames(Sequence[Frame]):
     def __getitem__(self, key: int | slice | str) -> "Frame | Frames | Array":
         if isinstance(key, slice):
             return Frames({name: array[key] for name, array in self.arrays.items()}, self._frames[key])
-        if not isinstance(key, str):
-            return self._frames[key]
-        if key not in self.arrays:
-            raise KeyError(self._advice(key))
-        return self.arrays[key]
-
-    def __getattr__(self, name: str) -> Array:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        if name not in self.arrays:
-            raise AttributeError(self._advice(name))
-        return self.arrays[name]
+        return self._named(key) if isinstance(key, str) else self._frames[key]
 
     def __len__(self) -> int:
         return len(self._frames)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self.arrays]
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.arrays, [(frame.camera, frame.depth_scale, frame.passes) for frame in self])
 
     def __repr__(self) -> str:
-        return f"Frames({len(self)} views: {', '.join(self.arrays)})"
+        return f"Frames({counted(len(self), 'view')}: {', '.join(self.arrays)})"
 
 
 Destinations: TypeAlias = Mapping[str, Array] | Frames

@@ -81,7 +81,7 @@ def test_other_threads_run_during_a_render():
         print(sys._current_frames()[thread.ident].f_code.co_name)
         thread.join()
     """)
-    assert seen == "render"
+    assert seen == "render_some"
 
 
 def test_each_render_sees_one_whole_state_of_a_scene_that_another_thread_edits():
