@@ -26,9 +26,18 @@ class Pixels(Part):
         self._write({"pixels": rgba, "encoded": encoded})
 
 
+def _with_byte_key(image: "Image") -> "Image":
+    """Pillow cuts a 16-bit RGB PNG's pixels to their high bytes, but not its transparent colour."""
+    key = image.info.get("transparency")
+    if image.mode == "RGB" and isinstance(key, tuple) and max(key) > 255:
+        image = image.copy()
+        image.info["transparency"] = tuple(sample >> 8 for sample in key)
+    return image
+
+
 def _from_pillow(image: "Image") -> Array:
     if not image.mode.startswith("I"):
-        return np.asarray(image if image.mode in ("F", "RGBA") else image.convert("RGBA"))
+        return np.asarray(image if image.mode in ("F", "RGBA") else _with_byte_key(image).convert("RGBA"))
     grey = np.asarray(image).clip(0, 65535).astype(np.uint16)  # Pillow's own conversion would clip it at 255
     opacity = np.where(grey == image.info.get("transparency", -1), 0, 65535).astype(np.uint16)
     return np.dstack([grey, opacity])
