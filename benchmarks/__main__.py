@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import launch, report
 from benchmarks.adapters import RENDERERS
+from benchmarks.bytecode import compile_package
 from benchmarks.data import DATA
 from benchmarks.job import Job, Results
 from benchmarks.workloads import WORKLOADS
@@ -25,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     """Run the benchmark; the status is 1 if a renderer failed or nothing could run."""
     arguments = parse_arguments()
+    compile_package()
     runs: dict[str, Results] = {}
     for name in arguments.workloads:
         try:

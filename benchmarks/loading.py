@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.bytecode import compile_package
 from benchmarks.data import BUNNY, DATA, HELMET, SPONZA
 from benchmarks.markdown import number, table
 
@@ -194,6 +195,7 @@ def main() -> None:
     if arguments.measure:
         measure_here(*arguments.measure)
         return
+    compile_package()
     if arguments.data.is_dir():
         print(first_images(arguments.data.resolve()), end="\n\n", flush=True)
     else:

@@ -31,7 +31,7 @@ def scipy_blur(size: Size, *, sigma: float) -> Run:
     return partial(ndimage.gaussian_filter, _frame(size).hdr, (sigma, sigma, 0), mode="nearest")
 
 
-for sigma in (0.5, 2, 8, 16, 32):
+for sigma in (0.1, 0.3, 0.5, 1, 2, 8, 16, 32):
     ours = f"arrays/blur {sigma}"
     case(ours, size=LARGE)(partial(blur, sigma=sigma))
     case(f"{ours}, OpenCV", size=LARGE)(partial(opencv_blur, sigma=sigma))
@@ -40,8 +40,14 @@ for sigma in (0.5, 2, 8, 16, 32):
     if sigma >= 16:
         target(ours, at_most={f"{ours}, OpenCV": 0.5})
 
-for method in ("box", "mip", "kawase"):
+for method in ("gaussian", "box", "mip", "kawase"):
     case(f"arrays/blur 16, {method}")(partial(blur, sigma=16, method=method))
+
+
+@case("arrays/blur 2, uint8")
+def blur_bytes(size: Size) -> Run:
+    """A photo."""
+    return partial(gb.blur, gb.render(still_life(), cameras(size)[0]).color, 2)
 
 
 @case("arrays/unproject")
@@ -63,6 +69,35 @@ def normals_from_depth(size: Size) -> Run:
     """Depth to world normals."""
     frame = _frame(size)
     return partial(gb.normals_from_depth, frame.depth, frame.camera)
+
+
+@case("arrays/project")
+def project(size: Size) -> Run:
+    """One world point for each pixel."""
+    frame = _frame(size)
+    return partial(frame.camera.project, gb.unproject(frame.depth, frame.camera))
+
+
+@case("arrays/linearize depth")
+def linearize_depth(size: Size) -> Run:
+    """From reversed-Z values."""
+    frame = gb.render(still_life(), cameras(size)[0], "raw_depth")
+    return partial(gb.linearize_depth, frame.raw_depth, frame.camera)
+
+
+@case("arrays/encode depth normals")
+def encode_depth_normals(size: Size) -> Run:
+    """Into four bytes a pixel."""
+    frame = gb.render(still_life(), cameras(size)[0], ("depth", "view_normal"))
+    return partial(gb.encode_depth_normals, frame.depth, frame.view_normal, 20)
+
+
+@case("arrays/decode depth normals")
+def decode_depth_normals(size: Size) -> Run:
+    """And out again."""
+    return partial(
+        gb.decode_depth_normals, gb.render(still_life(), cameras(size)[0], "depth_normals").depth_normals, 20
+    )
 
 
 target("arrays/unproject", at_most={"arrays/unproject, OpenCV": 1})

@@ -7,7 +7,7 @@ import numpy as np
 
 import gbuffer as gb
 from benchmarks.description import FOV_Y_DEGREES, SUN_DIRECTION, orbit_views, translation
-from benchmarks.features import Run, Size
+from benchmarks.features import Size
 
 
 def still_life(*, shadows: bool = False) -> gb.Scene:
@@ -32,7 +32,17 @@ def cameras(size: Size, count: int = 16) -> list[gb.Camera]:
     ]
 
 
-def orbit(scene: gb.Scene, size: Size, **settings: Any) -> Run:
-    """Each call is one `gb.render` of `scene` from the next pose; `settings` may hold `outputs`."""
-    poses = itertools.cycle(cameras(size))
-    return lambda: gb.render(scene, next(poses), **settings)
+class Orbit:
+    """Each call is one `gb.render` from the next camera. A case that returns one can take any other entry point too."""
+
+    def __init__(self, scene: gb.Scene, cameras: list[gb.Camera], **settings: Any) -> None:
+        self.scene, self.cameras, self.settings = scene, cameras, settings
+        self.poses = itertools.cycle(cameras)
+
+    def __call__(self) -> gb.Frame:
+        return gb.render(self.scene, next(self.poses), **self.settings)
+
+
+def orbit(scene: gb.Scene, size: Size, **settings: Any) -> Orbit:
+    """`scene` from all around; `settings` may hold `outputs`."""
+    return Orbit(scene, cameras(size), **settings)

@@ -1,15 +1,10 @@
-"""From a frame to the eye and to disk, and the command line from launch to exit."""
+"""From a frame to the eye and to disk and back."""
 
-import subprocess
-import sys
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import trimesh
-
 import gbuffer as gb
-from benchmarks.features import SMALL, Run, Size, case
+from benchmarks.features import Run, Size, case
 from benchmarks.features.common import cameras, still_life
 from gbuffer.storage.array_files import FORMATS
 
@@ -30,14 +25,13 @@ def save(size: Size, *, format: str) -> Run:
     return lambda: frame.save(folder.name, format=format, overwrite=True, sheet=False)
 
 
+def load(size: Size, *, format: str) -> Run:
+    """The same four, as a training loop reads them."""
+    folder = TemporaryDirectory()
+    _frame(size).save(folder.name, format=format, sheet=False)
+    return lambda: gb.load_frame(folder.name)
+
+
 for format in FORMATS:
     case(f"files/save 4 as {format}")(partial(save, format=format))
-
-
-@case("files/command line, 16 views", size=SMALL)
-def command_line(size: Size) -> Run:
-    """A new process that loads 20,480 triangles and writes colour and depth."""
-    folder = TemporaryDirectory()
-    trimesh.creation.icosphere(5).export(Path(folder.name, "ball.ply"))
-    command = [sys.executable, *f"-m gbuffer render ball.ply --views 16 --size {size} --overwrite --quiet".split()]
-    return lambda: subprocess.run(command, cwd=folder.name, check=True)
+    case(f"files/load 4 from {format}")(partial(load, format=format))

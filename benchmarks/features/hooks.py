@@ -13,6 +13,16 @@ from benchmarks.features.common import orbit, still_life
 
 PLAIN = "core/color and depth"
 STRIPES = "uniform float count; void surface(inout Surface s) { s.color *= step(0.5, fract(s.position.y * count)); }"
+RIPPLE = "void vertex(inout Vertex v) { v.position += 0.02 * sin(30.0 * v.position.y) * v.normal; }"
+EXPLODE = """
+void geometry(Corner corners[3]) {
+    vec3 shift = 0.05 * gb_face_normal(corners);
+    for (int i = 0; i < 3; i++) corners[i].position += shift, gb_emit(corners[i]);
+}"""
+BANDS = """
+vec3 lighting(Surface s, Light light) {
+    return s.color * light.color * ceil(3.0 * max(dot(s.normal, light.direction), 0.0)) / (3.0 * GB_PI);
+}"""
 
 
 def _made_of(material: gb.Material) -> gb.Scene:
@@ -28,6 +38,9 @@ def _material_case(make: Callable[[], gb.Material], size: Size) -> Run:
 
 MATERIALS: dict[str, Callable[[], gb.Material]] = {
     "surface": lambda: gb.Material(surface=STRIPES, uniforms={"count": 8}),
+    "vertex": lambda: gb.Material(vertex=RIPPLE),
+    "geometry": lambda: gb.Material(geometry=EXPLODE),
+    "lighting": lambda: gb.Material(lighting=BANDS),
     "transmission": lambda: gb.Material(transmission=1, roughness=0.3),
     "flat shading": lambda: gb.effects.flat_shading(),
     "matcap": lambda: gb.effects.matcap(np.linspace(0, 1, 256 * 256).reshape(256, 256)),

@@ -1,14 +1,14 @@
 """Anti-aliasing, labels, lenses and streams. Run as a module, it reports memory over 10,000 streamed views."""
 
-import itertools
 import resource
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import gbuffer as gb
 from benchmarks.description import translation
 from benchmarks.features import SMALL, Run, Size, case, target
-from benchmarks.features.common import cameras, orbit, still_life
+from benchmarks.features.common import Orbit, cameras, orbit, still_life
 
 TINY = Size(32, 32)
 STREAMED_VIEWS = 10_000
@@ -35,12 +35,11 @@ def flow(size: Size) -> Run:
     return orbit(scene, size, outputs=("flow",), flow_to=(later, cameras(size)[1]))
 
 
-def _through(views: Sequence[gb.Camera]) -> Run:
-    scene, poses = still_life(), itertools.cycle(views)
-    return lambda: gb.render(scene, next(poses))
+def _through(views: list[gb.Camera]) -> Orbit:
+    return Orbit(still_life(), views)
 
 
-def _bent(size: Size, zoom: float, distortion: Sequence[float], fisheye: bool) -> Run:
+def _bent(size: Size, zoom: float, distortion: Sequence[float], fisheye: bool) -> Orbit:
     views = []
     for camera in cameras(size):
         K, extrinsics = camera.to_opencv()
@@ -53,10 +52,14 @@ def _bent(size: Size, zoom: float, distortion: Sequence[float], fisheye: bool) -
     return _through(views)
 
 
+def _webcam(size: Size) -> Orbit:
+    return _bent(size, 1, (-0.2, 0.05, 0.001, 0.001), False)
+
+
 @case("labels/distorted lens")
 def distorted(size: Size) -> Run:
     """A webcam's barrel distortion."""
-    return _bent(size, 1, (-0.2, 0.05, 0.001, 0.001), False)
+    return _webcam(size)
 
 
 @case("labels/fisheye")
@@ -70,6 +73,27 @@ def panorama(size: Size) -> Run:
     """All six faces."""
     width, height = size
     return _through([gb.Camera.equirectangular(view.position, width=width, height=height) for view in cameras(size)])
+
+
+@case("labels/stereo pair with disparity")
+def stereo(size: Size) -> Run:
+    """Both eyes in one batch."""
+    left, right = cameras(size)[0].stereo(0.1)
+    return partial(gb.render_batch, still_life(), [left, right], ("color", "depth", "flow"), flow_to=right)
+
+
+@case("labels/unproject through a lens")
+def unproject_through_lens(size: Size) -> Run:
+    """Each pixel's ray is found by inverting the distortion."""
+    frame = _webcam(size)()
+    return partial(gb.unproject, frame.depth, frame.camera)
+
+
+@case("labels/normals from depth through a lens")
+def normals_through_lens(size: Size) -> Run:
+    """On the same rays."""
+    frame = _webcam(size)()
+    return partial(gb.normals_from_depth, frame.depth, frame.camera)
 
 
 @case("labels/stream of 16", size=SMALL)
