@@ -45,6 +45,7 @@ void main() {
     gb_write_labels(hit);
 #endif
     gb_user_main();
+    gb_drop_miss();
     gb_store_outputs();
 }
 

@@ -87,6 +87,6 @@ gb_Hit gb_find_hit() {
     hit.march_length = gb_ray_distance(relative, march.depth);
     hit.march_distance = march.distance;
     gb_check_loops();
-    if (!march.is_hit || !(march.depth < ray.far)) discard;
+    gb_miss_if(!march.is_hit || !(march.depth < ray.far));
     return hit;
 }

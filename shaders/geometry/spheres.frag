@@ -45,9 +45,9 @@ gb_Hit gb_find_hit() {
     hit.object_id = gb_in.ids.y;
     hit.item = gb_in.ids.z;
 #ifdef GB_SPLATTED
-    if (hit.primitive < 0) discard;
+    gb_miss_if(hit.primitive < 0);
 #else
-    if (!(clearance >= 0.0 && depth >= ray.near && depth < ray.far && (is_outside || gb_shows_inside))) discard;
+    gb_miss_if(!(clearance >= 0.0 && depth >= ray.near && depth < ray.far && (is_outside || gb_shows_inside)));
 #endif
     return hit;
 }

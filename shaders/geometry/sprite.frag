@@ -20,7 +20,7 @@ gb_Hit gb_find_hit() {
 #endif
     hit.object_id = gb_ids.x;
     hit.item = gb_ids.y;
-    if (hit.primitive < 0) discard;
+    gb_miss_if(hit.primitive < 0);
     return hit;
 }
 #else

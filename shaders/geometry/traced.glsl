@@ -1,5 +1,6 @@
 // For geometry that finds its surface along the pixel's ray, and so clips and writes depth itself.
 #include "lib/hit.glsl"
+#include "lib/panorama.glsl"
 #include "lib/shadows.glsl"
 
 // The point at a depth is start + depth × direction, as a relative position.
@@ -30,7 +31,7 @@ float gb_write_depth(gb_Ray ray, float depth, vec3 normal) {
     return raw_depth;
 }
 
-// Longitude and latitude of a direction, laid out as on gb.shapes.sphere.
+// Longitude and latitude of a direction, laid out as on gb.shapes.sphere. GLSL's own atan is undefined at a pole.
 vec2 gb_spherical_uv(vec3 direction) {
-    return vec2(0.5 + atan(direction.x, direction.z) / (2.0 * GB_PI), atan(length(direction.xz), direction.y) / GB_PI);
+    return vec2(0.5 + gb_atan(direction.x, direction.z) / (2.0 * GB_PI), gb_atan(length(direction.xz), direction.y) / GB_PI);
 }

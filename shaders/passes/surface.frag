@@ -69,6 +69,7 @@ void main() {
     float depth = gb_linear_depth(hit.raw_depth);
     vec3 relative = gb_relative_position(gl_FragCoord.xy, depth);
     Surface s = gb_make_surface(hit, relative, depth);
+    gb_drop_miss();
 #if defined(GB_MASKED)
     if (s.alpha < gb_material.alpha_cutoff) discard;
 #elif defined(GB_BLENDED) || defined(GB_ADDITIVE)

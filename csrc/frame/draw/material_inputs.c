@@ -31,6 +31,7 @@ uint32_t gb_texture_flags(const gb_material *material) {
 // GB_COLOR_UV, for one, says both that there is a colour texture and where to sample it.
 void gb_write_texture_defines(uint32_t flags, gb_text *defines) {
     bool any_transformed = false;
+    if (flags) gb_text_format(defines, "#define GB_TEXTURED\n");
     for (int i = 0; i < GB_SLOT_COUNT; i++, flags >>= BITS_PER_SLOT) {
         const char *uv = flags & SECOND_UV ? "s.uv2" : "s.uv";
         any_transformed |= flags & TRANSFORMED;
