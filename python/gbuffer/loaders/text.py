@@ -143,9 +143,15 @@ class Table:
         return self.error(int(np.argmax(rows)), "the numbers from here on cannot be read")
 
 
+def _is_plain_integers(text: bytes) -> bool:
+    """NumPy 1.26 would round a decimal, and wrap a number that is too long."""
+    zeros = text.translate(bytes.maketrans(b"123456789", b"0" * 9))
+    return not zeros.translate(None, b"0+- ") and b"0" * 19 not in zeros
+
+
 def _parsed(text: bytes, dtype: DTypeLike) -> Array | None:
-    if dtype is np.int64 and text.translate(None, b"0123456789+- "):
-        return None  # NumPy 1.26 would round a decimal
+    if dtype is np.int64 and not _is_plain_integers(text):
+        return None
     try:
         return np.loadtxt([text.decode("ascii")], dtype, comments=None, ndmin=1)
     except ValueError:
