@@ -4,32 +4,13 @@ ENVIRONMENT = $(if $(filter .venv/%,$(PYTHON)),.venv/$(1).installed)
 
 BUILD_CORE = @$(MAKE) --no-print-directory -j$(shell nproc) core
 
-.PHONY: demo test soak sanitize core example packages lint format peers benchmark system clean
+.PHONY: demo core example packages lint format peers benchmark system clean
 
 demo: $(call ENVIRONMENT,demo)
 	$(BUILD_CORE)
 	$(PYTHON) -m gbuffer demo $(if $(value MODEL),"$$MODEL") --out demo
 
-test: $(call ENVIRONMENT,test)
-	$(BUILD_CORE)
-	$(PYTHON) -m pytest -n auto --maxprocesses 4 $(PYTEST_ARGS)
-
-soak: $(call ENVIRONMENT,test)
-	$(BUILD_CORE)
-	$(PYTHON) -m pytest tests/robustness --soak $(PYTEST_ARGS)
-
-# The tests on a copy of the package that is built with AddressSanitizer and UBSan. Python and the driver keep memory
-# until exit, so leaks are left to tests/robustness.
-SANITIZED := build/sanitized
-sanitize: $(call ENVIRONMENT,test)
-	@rm -rf $(SANITIZED)/gbuffer && mkdir -p $(SANITIZED)
-	@cp -r python/gbuffer $(SANITIZED) && rm -f $(SANITIZED)/gbuffer/*.so
-	$(BUILD_CORE) OBJECTS_DIR=$(SANITIZED)/objects CORE=$(SANITIZED)/gbuffer/_core.abi3.so \
-		CFLAGS='-O1 -fsanitize=address,undefined -fno-sanitize-recover=all'
-	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONPATH=$(abspath $(SANITIZED)) \
-		$(PYTHON) -m pytest --capture=sys $(PYTEST_ARGS)
-
+include tools/tests.mk
 include tools/core.mk
 C_EXAMPLES := $(wildcard examples/*.c)
 
