@@ -13,6 +13,8 @@ from robustness.support import CAMERA, SANITISED, fingerprint, on_edit, run_pyth
 
 pytestmark = pytest.mark.skipif(SANITISED, reason="the sanitiser replaces the allocator")
 MEGABYTE = 1 << 20
+# llvmpipe keeps about this much of each distinct shader until its context ends, in a bare OpenGL program too.
+DRIVER_BYTES_PER_SHADER = 500
 
 
 class HeapFacts(ctypes.Structure):
@@ -119,14 +121,16 @@ def growth(name, warm_up, rounds):
         ("renderers", (4, 10), (4, 500)),
         ("meshes", (50, 300), (2000, 5000)),  # the heap takes one step of 1 MB before round 2,000
         ("sizes", (50, 50), (50, 3000)),
-        ("shaders", (200, 30), (200, 2000)),  # the warm-up fills the cache of programs
+        ("shaders", (200, 30), (600, 2000)),  # the cache of programs fills, and then malloc's holes settle
         ("failures", (20, 100), (20, 2000)),
     ],
 )
 def test_nothing_grows(soak, name, short, long):
-    heap, resident, threads, descriptors = growth(name, *(long if soak else short))
+    warm_up, rounds = long if soak else short
+    heap, resident, threads, descriptors = growth(name, warm_up, rounds)
     print(f"{name}: heap {heap:+,} B, resident {resident:+,} B, threads {threads:+}, descriptors {descriptors:+}")
-    assert heap < MEGABYTE and resident < 8 * MEGABYTE and (threads, descriptors) == (0, 0)
+    drivers_share = rounds * DRIVER_BYTES_PER_SHADER * (name == "shaders")
+    assert heap - drivers_share < MEGABYTE and resident < 8 * MEGABYTE and (threads, descriptors) == (0, 0)
 
 
 def test_the_measurement_notices_a_leak():
