@@ -1,11 +1,12 @@
 // A stand-in libEGL.so.1 that forwards to the real one, named by REAL_EGL. It lists the first real device three times:
 // as a GPU that does not start, as CUDA's device 1 and as CUDA's device 0. FAULT names what goes wrong in GL.
+// With GPU_NAME they do not admit to being software.
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CONTEXT_RESET = 0x8253, OUT_OF_MEMORY = 0x505 };
+enum { CONTEXT_RESET = 0x8253, OUT_OF_MEMORY = 0x505, RENDERER = 0x1F01 };
 
 static void *real(const char *name) {
     void *(*find)(const char *) = dlsym(dlopen(getenv("REAL_EGL"), RTLD_NOW), "eglGetProcAddress");
@@ -63,6 +64,19 @@ static void bind_range(unsigned target, unsigned index, unsigned buffer, intptr_
     forward(target, index, buffer, offset + fault_is("misaligned"), fault_is("short_block") ? 16 : size);
 }
 
+static const char *get_string(unsigned name) {
+    const char *(*forward)(unsigned) = real("glGetString");
+    return name == RENDERER && getenv("GPU_NAME") ? getenv("GPU_NAME") : forward(name);
+}
+
+intptr_t uploaded_bytes;
+
+static void buffer_storage(unsigned buffer, intptr_t size, const void *data, unsigned flags) {
+    void (*forward)(unsigned, intptr_t, const void *, unsigned) = real("glNamedBufferStorage");
+    if (data) uploaded_bytes += size;
+    forward(buffer, size, data, flags);
+}
+
 void *eglGetProcAddress(const char *name) {
     static const struct {
         const char *name;
@@ -76,6 +90,8 @@ void *eglGetProcAddress(const char *name) {
         {"glGetError", get_error},
         {"glTextureStorage2D", texture_storage},
         {"glBindBufferRange", bind_range},
+        {"glGetString", get_string},
+        {"glNamedBufferStorage", buffer_storage},
     };
     for (size_t i = 0; i < sizeof replaced / sizeof *replaced; i++)
         if (!strcmp(name, replaced[i].name)) return replaced[i].function;

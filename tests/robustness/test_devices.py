@@ -1,13 +1,15 @@
 """Finding a device, and what happens without one or when it fails."""
 
+import pickle
 import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import gbuffer as gb
-from robustness.support import fingerprint, run_python
+from robustness.support import fingerprint, run_python, varied_frames
 
 REFUSALS = """
     for call in gb.Renderer, fingerprint:
@@ -48,6 +50,12 @@ def test_no_libegl(tmp_path):
     assert len(re.findall(r"could not load libEGL\.so\.1.*apt-get install libegl1", printed)) == 3
 
 
+def test_only_libegl_is_needed(tmp_path):
+    for name in "libGL.so", "libGL.so.1", "libOpenGL.so", "libOpenGL.so.0", "libEGL.so", "libGLX.so.0":
+        (tmp_path / name).touch()
+    assert run_python("print(fingerprint())", LD_LIBRARY_PATH=str(tmp_path)) == fingerprint()
+
+
 def test_no_vendor_driver():
     printed = run_python(REFUSALS, __EGL_VENDOR_LIBRARY_FILENAMES="")
     assert len(re.findall(r"no vendor driver.*libegl-mesa0", printed)) == 2
@@ -84,6 +92,42 @@ def test_a_broken_device_is_passed_over_and_cuda_numbers_are_cudas(faulty_egl):
         **faulty_egl,
     )
     assert printed.splitlines() == ["[(2, False), (1, True), (0, True)] 2", "[1, 2, 1]", "True"]
+
+
+def test_many_views_take_one_upload(faulty_egl):
+    printed = run_python(
+        """
+        import ctypes
+        uploaded = ctypes.c_ssize_t.in_dll(ctypes.CDLL("libEGL.so.1"), "uploaded_bytes")
+        scene = small_scene()
+        cameras = [gb.Camera.framing(scene, azimuth_degrees=30 * i, width=48, height=32) for i in range(12)]
+        for views in cameras[:1], cameras:
+            uploaded.value = 0
+            gb.Renderer().render_batch(scene, views)
+            print(uploaded.value)
+        """,
+        **faulty_egl,
+    )
+    one, many = map(int, printed.split())
+    assert one == many > 0
+
+
+def test_what_is_done_for_a_gpu_gives_the_same_frames(faulty_egl, tmp_path):
+    """The driver is the same, but nothing is culled, splatted or read in bands on the CPU."""
+    run_python(
+        f"""
+        import pickle
+        with gb.Renderer("gpu") as renderer, open({str(tmp_path / "frames")!r}, "wb") as file:
+            pickle.dump(varied_frames(renderer), file)
+        """,
+        **faulty_egl,
+        GPU_NAME="A card",
+    )
+    for theirs, ours in zip(pickle.loads((tmp_path / "frames").read_bytes()), varied_frames(gb), strict=True):
+        for name in ours:
+            np.testing.assert_allclose(
+                theirs[name] * 1.0, ours[name], 1e-4, 1 if name == "color" else 1e-4, err_msg=name
+            )
 
 
 @pytest.mark.parametrize(

@@ -89,12 +89,13 @@ def test_a_script_that_closes_nothing_exits_quietly():
         "gb.render(scene, gb.Camera.framing(scene, width=1024, height=1024))",
         "setattr(material, 'surface', 'void surface(inout Surface s) { s.color.r = %r; }' % np.random.rand())",
         "gb.Renderer().render(scene, CAMERA)",
+        "for _ in range(99): gb.Renderer().close()",
         pytest.param(
             "gb.render(scene, CAMERA, commands=on_edit(lambda: time.sleep(0.01)))",
             marks=pytest.mark.skipif(SANITISED, reason="Python ends daemon threads in a way that upsets the sanitiser"),
         ),
     ],
-    ids=["drawing", "compiling", "opening", "editing"],
+    ids=["drawing", "compiling", "opening", "closing", "editing"],
 )
 def test_exit_under_a_busy_daemon_thread_is_quiet(work):
     printed = run_python(f"""
