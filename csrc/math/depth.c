@@ -94,7 +94,7 @@ GB_VECTORISED void gb_positions_from_depth(const gb_optics *optics, const float 
         place_rows(optics, depth, positions, false);
 }
 
-enum { SPAN = 256, APRON = 2 };
+enum { SPAN = 128, APRON = 2 };
 
 // Part of an image row; NaN where empty or outside the image.
 GB_INLINE void load_span(const gb_optics *optics, const float *depth, int row, int first,
@@ -110,23 +110,35 @@ GB_INLINE void load_span(const gb_optics *optics, const float *depth, int row, i
 // How badly two neighbours predict the centre. A side with one neighbour is a last resort; with none, no resort.
 GB_INLINE float misfit(float center, float one, float two, bool is_orthographic) {
     float error = fabsf(is_orthographic ? 2 * one - two - center : center * (2 / one - 1 / two) - 1);
-    float step = fabsf(one - center) / center;
-    return error < 1e30F ? error : step < 1e6F ? 1e31F * (1 + step) : INFINITY;
+    // Minima that drop a NaN on their left, in place of branches, let the caller's loop be vectorised.
+    float resort = 3e32F * (1 + fabsf((one - center) / center)); // infinite past a million times the depth
+    resort = GB_MIN(resort, INFINITY);
+    return GB_MIN(error, resort);
 }
 
 // The change per pixel of the quantity that is linear on a plane: depth itself, or centre depth / depth in perspective.
-GB_INLINE float slope(float before2, float before, float center, float after, float after2, bool is_orthographic) {
-    float behind = misfit(center, before, before2, is_orthographic),
-          ahead = misfit(center, after, after2, is_orthographic);
-    float neighbour = ahead < behind ? after : before, side = ahead < behind ? 1.0F : -1.0F;
-    float change = is_orthographic ? neighbour - center : (center - neighbour) / neighbour;
-    return GB_MIN(ahead, behind) < INFINITY ? side * change : 0;
+// `stride` leads to the next pixel along the axis. In one loop, the compiler would not vectorise these choices.
+GB_INLINE void find_slopes(const float *center, ptrdiff_t stride, bool is_orthographic, float slopes[SPAN]) {
+    float behind[SPAN], ahead[SPAN];
+    for (int i = 0; i < SPAN; i++) {
+        behind[i] = misfit(center[i], center[i - stride], center[i - 2 * stride], is_orthographic);
+        ahead[i] = misfit(center[i], center[i + stride], center[i + 2 * stride], is_orthographic);
+    }
+    for (int i = 0; i < SPAN; i++) {
+        float before = center[i - stride], after = center[i + stride];
+        float neighbour = ahead[i] < behind[i] ? after : before, side = ahead[i] < behind[i] ? 1.0F : -1.0F;
+        slopes[i] = side * (is_orthographic ? neighbour - center[i] : (center[i] - neighbour) / neighbour);
+    }
+    for (int i = 0; i < SPAN; i++) slopes[i] = GB_MIN(ahead[i], behind[i]) < INFINITY ? slopes[i] : 0;
 }
 
 GB_INLINE void normals_of_span(const gb_optics *optics, const float *depth, int row, int first, float *restrict normal,
                                bool is_orthographic) {
-    float lines[2 * APRON + 1][SPAN + 2 * APRON];
-    for (int i = 0; i <= 2 * APRON; i++) load_span(optics, depth, row + i - APRON, first, lines[i]);
+    const ptrdiff_t stride = SPAN + 2 * APRON;
+    float lines[(2 * APRON + 1) * (SPAN + 2 * APRON)], across[SPAN], down[SPAN];
+    for (int i = 0; i <= 2 * APRON; i++) load_span(optics, depth, row + i - APRON, first, lines + i * stride);
+    const float *center = lines + APRON * stride + APRON;
+    find_slopes(center, 1, is_orthographic, across), find_slopes(center, stride, is_orthographic, down);
     float right[3], up[3], back[3];
     gb_store3(gb_column(&optics->pose, 0), right), gb_store3(gb_column(&optics->pose, 1), up);
     gb_store3(gb_column(&optics->pose, 2), back);
@@ -134,14 +146,12 @@ GB_INLINE void normals_of_span(const gb_optics *optics, const float *depth, int 
     float from_cx = (float)(first - optics->cx), from_cy = (float)(row - optics->cy);
     int count = GB_MIN(SPAN, optics->width - first);
     for (int i = 0; i < count; i++, normal += 3) {
-        float center = lines[2][i + 2];
-        float across = slope(lines[2][i], lines[2][i + 1], center, lines[2][i + 3], lines[2][i + 4], is_orthographic);
-        float down = slope(lines[0][i + 2], lines[1][i + 2], center, lines[3][i + 2], lines[4][i + 2], is_orthographic);
         // The plane's equation in view space follows from the two slopes.
         float sign = is_orthographic ? 1.0F : -1.0F;
-        float x = sign * across * fx, y = -sign * (down * fy + across * skew);
-        float z = is_orthographic ? 1 : 1 - across * ((float)i + from_cx) - down * from_cy;
-        float scale = is_filled(center) ? 1 / sqrtf(x * x + y * y + z * z) : 0;
+        float x = sign * across[i] * fx, y = -sign * (down[i] * fy + across[i] * skew);
+        float z = is_orthographic ? 1 : 1 - across[i] * ((float)i + from_cx) - down[i] * from_cy;
+        float scale = (center[i] * 0 + 1) / sqrtf(x * x + y * y + z * z); // NaN if it is empty
+        scale = GB_MAX(scale, 0.0F);
         normal[0] = (x * right[0] + y * up[0] + z * back[0]) * scale;
         normal[1] = (x * right[1] + y * up[1] + z * back[1]) * scale;
         normal[2] = (x * right[2] + y * up[2] + z * back[2]) * scale;
