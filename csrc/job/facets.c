@@ -35,9 +35,11 @@ static int cube_face(gb_vec3 ray) {
 // Returns whether they need a cube.
 static bool find_rays(const gb_camera *camera, crossing *crossings) {
     bool needs_cube = camera->lens.is_wide;
-    for (int row = 0; row < camera->optics.height; row++) {
-        for (int column = 0; column < camera->optics.width; column++) {
-            gb_vec3 ray = gb_lens_ray(&camera->lens, &camera->optics, column, row);
+    gb_vec3 rays[GB_RAY_SPAN];
+    for (size_t first = 0; first < gb_pixel_count(&camera->optics);) {
+        int count = gb_lens_rays(&camera->lens, &camera->optics, first, rays);
+        for (int i = 0; i < count; i++, first++) {
+            gb_vec3 ray = rays[i];
             needs_cube |= fmax(fabs(ray.x), fabs(ray.y)) > WIDEST_SINGLE_VIEW;
             *crossings++ = (crossing){(float)ray.x, (float)ray.y, (float)ray.z};
         }

@@ -1,5 +1,7 @@
 #include "math/lens.h"
 
+#include "base/memory.h"
+
 // Right and down from the axis. Before distortion its length is the tangent of a ray's angle, or for a fisheye the
 // angle.
 typedef struct {
@@ -7,38 +9,42 @@ typedef struct {
 } offset;
 
 static const double WIDEST_PINHOLE = 89 * GB_PI / 180, WIDEST_FISHEYE = 135 * GB_PI / 180;
+static const double SOLVED = 1e-20; // a squared miss
 
-static double squared(offset p) {
+GB_INLINE double squared(offset p) {
     return p.x * p.x + p.y * p.y;
 }
 
-static double radial_factor(const gb_lens *lens, double r2) {
+GB_INLINE double radial_factor(const gb_lens *lens, double r2) {
     const double *k = lens->coefficients;
     if (lens->model == GB_LENS_FISHEYE) return 1 + r2 * (k[0] + r2 * (k[1] + r2 * (k[2] + r2 * k[3])));
     return (1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) / (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
 }
 
-static offset tangential(const gb_lens *lens) {
+GB_INLINE offset tangential(const gb_lens *lens) {
     return lens->model == GB_LENS_FISHEYE ? (offset){0} : (offset){lens->coefficients[3], lens->coefficients[2]};
 }
 
-static offset distort(const gb_lens *lens, offset p) {
+GB_INLINE offset distort(const gb_lens *lens, offset p) {
     offset t = tangential(lens);
     double r2 = squared(p), factor = radial_factor(lens, r2) + 2 * (t.x * p.x + t.y * p.y);
     return (offset){p.x * factor + t.x * r2, p.y * factor + t.y * r2};
 }
 
-static offset miss(const gb_lens *lens, offset p, offset target) {
+GB_INLINE offset miss(const gb_lens *lens, offset p, offset target) {
     offset image = distort(lens, p);
     return (offset){image.x - target.x, image.y - target.y};
 }
 
-static offset newton_step(const gb_lens *lens, offset p, offset error, offset target) {
+GB_INLINE offset newton_step(const gb_lens *lens, offset p, offset error) {
     const double h = 1e-7;
-    offset along_x = miss(lens, (offset){p.x + h, p.y}, target), along_y = miss(lens, (offset){p.x, p.y + h}, target);
-    double a = along_x.x - error.x, b = along_y.x - error.x, c = along_x.y - error.y, d = along_y.y - error.y;
-    double scale = h / (a * d - b * c);
-    return (offset){scale * (b * error.y - d * error.x), scale * (c * error.x - a * error.y)};
+    offset t = tangential(lens);
+    double r2 = squared(p), radial = radial_factor(lens, r2), growth = (radial_factor(lens, r2 + h) - radial) * (2 / h);
+    // The Jacobian is symmetric.
+    double xx = radial + p.x * (growth * p.x + 6 * t.x) + 2 * t.y * p.y;
+    double yy = radial + p.y * (growth * p.y + 6 * t.y) + 2 * t.x * p.x;
+    double xy = growth * p.x * p.y + 2 * (t.x * p.y + t.y * p.x), scale = 1 / (xx * yy - xy * xy);
+    return (offset){scale * (xy * error.y - yy * error.x), scale * (xy * error.x - xx * error.y)};
 }
 
 // Newton's method, with steps halved until they gain and stay within reach. NaN if there is no answer.
@@ -48,8 +54,8 @@ static offset undistort(const gb_lens *lens, offset target) {
     offset p = {target.x * shrink, target.y * shrink}, error = miss(lens, p, target), step = {0};
     bool gained = true;
     for (int i = 0; i < MAX_TRIES && radius <= lens->image_radius; i++) {
-        if (squared(error) < 1e-20) return p;
-        step = gained ? newton_step(lens, p, error, target) : (offset){step.x / 2, step.y / 2};
+        if (squared(error) < SOLVED) return p;
+        step = gained ? newton_step(lens, p, error) : (offset){step.x / 2, step.y / 2};
         offset next = {p.x + step.x, p.y + step.y}, next_error = miss(lens, next, target);
         gained = squared(next) <= lens->reach * lens->reach && squared(next_error) < squared(error);
         if (gained) p = next, error = next_error;
@@ -57,7 +63,39 @@ static offset undistort(const gb_lens *lens, offset target) {
     return (offset){NAN, NAN};
 }
 
-static offset offset_of_pixel(const gb_optics *optics, double column, double row) {
+// Plain Newton steps for many targets at once. Most lenses need no more.
+GB_INLINE void undistort_together(gb_lens lens, gb_lens_model model, const offset *targets, int count,
+                                  offset *restrict found) {
+    enum { MAX_STEPS = 8 };
+    lens.model = (int)model; // a constant, so that the loop has no branch
+    for (int i = 0; i < count; i++) found[i] = targets[i];
+    for (int steps = 0, unsolved = 1; steps < MAX_STEPS && unsolved; steps++) {
+        unsolved = 0;
+        for (int i = 0; i < count; i++) {
+            offset error = miss(&lens, found[i], targets[i]), step = newton_step(&lens, found[i], error);
+            found[i].x += step.x, found[i].y += step.y;
+            unsolved += squared(error) > 1e-12; // a step about squares the miss
+        }
+    }
+}
+
+// Where the image folds back on itself, a target has a second answer, which is not the one that is seen.
+GB_INLINE bool is_answer(const gb_lens *lens, offset p, offset target) {
+    offset beyond = distort(lens, (offset){1.0001 * p.x, 1.0001 * p.y});
+    return squared(miss(lens, p, target)) < SOLVED && squared(p) <= lens->reach * lens->reach &&
+           squared(beyond) >= squared(target);
+}
+
+GB_VECTORISED static void undistort_span(const gb_lens *lens, const offset *targets, int count, offset *found) {
+    if (lens->model == GB_LENS_FISHEYE)
+        undistort_together(*lens, GB_LENS_FISHEYE, targets, count, found);
+    else
+        undistort_together(*lens, GB_LENS_DISTORTED, targets, count, found);
+    for (int i = 0; i < count; i++)
+        if (!is_answer(lens, found[i], targets[i])) found[i] = undistort(lens, targets[i]);
+}
+
+GB_INLINE offset offset_of_pixel(const gb_optics *optics, double column, double row) {
     double y = (row - optics->cy) / optics->fy;
     return (offset){(column - optics->cx - optics->skew * y) / optics->fx, y};
 }
@@ -96,9 +134,9 @@ static offset bend(const gb_lens *lens, gb_vec3 v) {
     return distort(lens, aside > 0 ? (offset){angle * v.x / aside, -angle * v.y / aside} : (offset){angle, 0});
 }
 
+// `p` is already undistorted.
 static gb_vec3 unbend(const gb_lens *lens, offset p) {
     if (lens->model == GB_LENS_EQUIRECTANGULAR) return (gb_vec3){sin(p.x) * cos(p.y), -sin(p.y), -cos(p.x) * cos(p.y)};
-    p = undistort(lens, p);
     if (lens->model != GB_LENS_FISHEYE) return isnan(p.x) ? (gb_vec3){NAN, NAN, NAN} : (gb_vec3){p.x, -p.y, -1};
     double angle = sqrt(squared(p)), scale = angle == 0 ? 1 : sin(angle) / angle;
     return (gb_vec3){p.x * scale, -p.y * scale, -cos(angle)};
@@ -115,7 +153,16 @@ gb_vec3 gb_lens_project(const gb_lens *lens, const gb_optics *optics, gb_vec3 po
     return gb_lens_image(lens, optics, gb_to_view_axes(optics, gb_sub(point, gb_eye(optics))));
 }
 
-gb_vec3 gb_lens_ray(const gb_lens *lens, const gb_optics *optics, double column, double row) {
-    gb_vec3 direction = unbend(lens, offset_of_pixel(optics, column, row));
-    return lens->is_wide ? direction : gb_scale(direction, -1 / direction.z);
+int gb_lens_rays(const gb_lens *lens, const gb_optics *optics, size_t first, gb_vec3 *rays) {
+    int row = (int)(first / (size_t)optics->width), column = (int)(first % (size_t)optics->width);
+    int count = GB_MIN(GB_RAY_SPAN, optics->width - column);
+    offset targets[GB_RAY_SPAN] = {0}, undistorted[GB_RAY_SPAN];
+    for (int i = 0; i < count; i++) targets[i] = offset_of_pixel(optics, column + i, row);
+    bool is_panorama = lens->model == GB_LENS_EQUIRECTANGULAR;
+    if (!is_panorama) undistort_span(lens, targets, count, undistorted);
+    for (int i = 0; i < count; i++) {
+        rays[i] = unbend(lens, is_panorama ? targets[i] : undistorted[i]);
+        if (lens->model == GB_LENS_FISHEYE && !lens->is_wide) rays[i] = gb_scale(rays[i], -1 / rays[i].z);
+    }
+    return count;
 }

@@ -20,8 +20,11 @@ void gb_lens_settle(gb_lens *lens, const gb_optics *optics);
 gb_vec3 gb_lens_image(const gb_lens *lens, const gb_optics *optics, gb_vec3 direction);
 // A world point as (column, row, depth), with any lens or none.
 gb_vec3 gb_lens_project(const gb_lens *lens, const gb_optics *optics, gb_vec3 point);
-// A pixel's direction in view axes, scaled to a depth of 1. NaN if no ray reaches the pixel.
-gb_vec3 gb_lens_ray(const gb_lens *lens, const gb_optics *optics, double column, double row);
+
+enum { GB_RAY_SPAN = 64 };
+// The directions of up to GB_RAY_SPAN pixels from `first`, which counts along the rows; returns how many. They are in
+// view axes, scaled to a depth of 1, and NaN where no ray reaches.
+int gb_lens_rays(const gb_lens *lens, const gb_optics *optics, size_t first, gb_vec3 *rays);
 
 // The depth of a point in view space.
 static inline double gb_lens_depth(const gb_lens *lens, gb_vec3 point) {

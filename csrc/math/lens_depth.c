@@ -4,17 +4,24 @@
 
 static const gb_vec3 NOWHERE = {NAN, NAN, NAN};
 
-// Relative to the eye, in world axes.
-static gb_vec3 point_at(const gb_lens *lens, const gb_optics *optics, const float *depth, int column, int row) {
-    float along = depth[(size_t)row * (size_t)optics->width + (size_t)column];
-    if (along == 0 || !isfinite(along)) return NOWHERE;
-    return gb_transform_direction(&optics->pose, gb_scale(gb_lens_ray(lens, optics, column, row), along));
+// As gb_lens_rays, but gives the points at these depths: relative to the eye, in world axes.
+static size_t points_from(const gb_lens *lens, const gb_optics *optics, const float *depth, size_t first,
+                          gb_vec3 *points) {
+    size_t count = (size_t)gb_lens_rays(lens, optics, first, points);
+    for (size_t i = 0; i < count; i++) {
+        float along = depth[first + i];
+        points[i] = along == 0 || !isfinite(along) ? NOWHERE
+                                                   : gb_transform_direction(&optics->pose, gb_scale(points[i], along));
+    }
+    return count;
 }
 
 void gb_lens_positions(const gb_lens *lens, const gb_optics *optics, const float *depth, float *positions) {
-    for (int row = 0; row < optics->height; row++)
-        for (int column = 0; column < optics->width; column++, positions += 3)
-            gb_store3(gb_add(gb_eye(optics), point_at(lens, optics, depth, column, row)), positions);
+    gb_vec3 eye = gb_eye(optics), points[GB_RAY_SPAN];
+    for (size_t first = 0, count = 0; first < gb_pixel_count(optics); first += count) {
+        count = points_from(lens, optics, depth, first, points);
+        for (size_t i = 0; i < count; i++) gb_store3(gb_add(eye, points[i]), positions + 3 * (first + i));
+    }
 }
 
 // How far the centre is from the line through two neighbours. A side with one neighbour is a last resort.
@@ -44,9 +51,8 @@ static gb_vec3 normal_at(const gb_optics *optics, const gb_vec3 *point, int colu
 bool gb_lens_normals(const gb_lens *lens, const gb_optics *optics, const float *depth, float *normals) {
     gb_vec3 *points = gb_allocate(gb_pixel_count(optics), sizeof *points), *point = points;
     if (!points) return false;
-    for (int row = 0; row < optics->height; row++)
-        for (int column = 0; column < optics->width; column++) *point++ = point_at(lens, optics, depth, column, row);
-    point = points;
+    for (size_t first = 0; first < gb_pixel_count(optics);)
+        first += points_from(lens, optics, depth, first, points + first);
     for (int row = 0; row < optics->height; row++)
         for (int column = 0; column < optics->width; column++, normals += 3)
             gb_store3(normal_at(optics, point++, column, row), normals);

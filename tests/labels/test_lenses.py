@@ -242,3 +242,14 @@ def test_what_a_lens_lacks_raises():
         gb.render(room(), gb.Camera.equirectangular((0, 0, 0), width=10000, height=5000), "mask")
     with pytest.raises(ValueError, match="no equirectangular"):
         WIDE["panorama"].to_opencv()
+
+
+def test_unproject_takes_the_inner_ray_where_a_lens_folds_back():
+    K = np.array([[150.0, 0, 160], [0, 150, 25], [0, 0, 1]])
+    camera = gb.Camera.from_opencv(K, np.eye(4), width=333, height=50, distortion=(0.9, -0.7, 0.01, -0.02))
+    points = gb.unproject(np.ones((50, 333)), camera)
+    seen = np.isfinite(points[..., 0])
+    assert 0.9 < seen.mean() < 1
+    assert np.allclose(camera.project(points[seen])[:, :2], np.argwhere(seen)[:, ::-1], atol=1e-3)
+    outward = camera.project(points[seen] * (1.0001, 1.0001, 1))[:, :2] - camera.project(points[seen])[:, :2]
+    assert (np.sum(outward * points[seen][:, :2], axis=1) >= 0).all()
