@@ -160,6 +160,13 @@ def test_resuming_another_job_is_refused(tmp_path):
             gb.render_dataset(**same | {name: value})
 
 
+@pytest.mark.parametrize("name", ["executor", "progress"])
+def test_a_wrong_argument_is_named_before_anything_is_written(tmp_path, name):
+    with pytest.raises(TypeError, match=name):
+        gb.render_dataset(*job(1), tmp_path, **{name: 3})
+    assert not any(tmp_path.iterdir())
+
+
 def test_a_workers_error_reaches_the_caller(tmp_path):
     with ThreadPoolExecutor(2) as executor, pytest.raises(gb.DeviceError):
         gb.render_dataset(*job(4), tmp_path, executor=executor, device="cuda:63")

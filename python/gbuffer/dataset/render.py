@@ -38,6 +38,8 @@ def _views(plan: Plan, cameras: Sequence[Camera], folder: Path) -> list[View]:
 def _as_executor(pool: Any) -> Executor:
     """A Dask client's own futures are not those of `concurrent.futures`, but it lends an executor whose are."""
     executor: Executor = pool.get_executor() if hasattr(pool, "get_executor") else pool
+    if not hasattr(executor, "submit"):
+        raise TypeError(f"executor must be a concurrent.futures executor or a Dask client, not {type(pool).__name__}")
     return executor
 
 
@@ -98,6 +100,9 @@ def render_dataset(
         raise TypeError("render_dataset takes a Scene, then Cameras, then a folder")
     if not cameras:
         raise ValueError("cameras is empty")
+    if not (progress is None or callable(progress)):
+        raise TypeError(f"progress must be callable, as a tqdm bar's update is, not {type(progress).__name__}")
+    executor = None if executor is None else _as_executor(executor)
     check_format(format)
     settings = {name: tuple(value) if isinstance(value, Iterator) else value for name, value in settings.items()}
     plan = Plan(scene, outputs if isinstance(outputs, str) else tuple(outputs), settings, format)
@@ -112,7 +117,7 @@ def render_dataset(
         progress(len(views) - len(unfinished))
         if renderer:
             render_and_save(plan, unfinished, renderer, progress)
-        elif unfinished:
-            _write_on(_as_executor(executor), plan, unfinished, device, progress)
+        elif executor is not None and unfinished:
+            _write_on(executor, plan, unfinished, device, progress)
     _write_index(folder, views)
     return [view.folder for view in views]

@@ -55,7 +55,7 @@ def save_frame(
     check_format(format)
     folder = Path(folder)
     manifest = Manifest(VERSION, record_of(frame.camera), frame.depth_scale, _buffer_records(frame, format))
-    names = [*(record.file for record in manifest.buffers), *[SHEET_NAME] * sheet, MANIFEST_NAME]
+    names = [*(record.file for record in manifest.buffers), *([SHEET_NAME] if sheet else []), MANIFEST_NAME]
     paths = [folder / name for name in names]
     if overwrite:
         discard_frame(folder)
