@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "frame/light/ambient.h"
 #include "frame/commands.h"
+#include "frame/light/shadow_ranges.h"
 #include "frame/named_textures.h"
 #include "frame/planes.h"
 #include "frame/textures.h"
@@ -49,6 +50,7 @@ static void write_defines(gb_frame *frame) {
     if (traits->is_packed) gb_text_format(defines, "#define GB_PACKED\n");
     if (traits->has_extras || !traits->is_packed) gb_text_format(defines, "#define GB_HAS_RT3\n");
     if (frame->settings->gbuffer_format == GB_FORMAT_UNITY_LDR) gb_text_format(defines, "#define GB_LDR\n");
+    if (gb_uses_shadow_ranges(frame)) gb_text_format(defines, "#define GB_SHADOW_RANGES\n");
     if (frame->settings->background_image) gb_text_format(defines, "#define GB_BACKGROUND_IMAGE\n");
 }
 

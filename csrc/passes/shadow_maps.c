@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/draw/draw.h"
-#include "frame/light/shadow_fit.h"
+#include "frame/light/shadow_ranges.h"
 #include "math/depth.h"
 #include "passes/passes.h"
 #include "scene/maxima.h"
@@ -19,6 +19,7 @@ typedef struct {
     gb_image *image;
     uint64_t contents[GB_MAX_SHADOW_LAYERS]; // a hash of all that went into each layer
     gb_shadow_views views;
+    gb_shadow_ranges ranges;
 } shadow_maps;
 
 // lib/shadows.glsl's gb_Shadow.
@@ -66,6 +67,7 @@ static size_t sample_view(const gb_frame *frame, gb_shadow_sample *samples) {
 
 static void destroy(void *pointer) {
     gb_image_destroy(((shadow_maps *)pointer)->image);
+    gb_shadow_ranges_free(&((shadow_maps *)pointer)->ranges);
     free(pointer);
 }
 
@@ -162,6 +164,8 @@ static void run(gb_frame *frame, GB_NO_DATA) {
             gb_fit_shadows(frame->snapshot, light, samples, has_cascades(light) ? sample_view(frame, samples) : 0);
         make_room(maps);
         for (int layer = 0; layer < maps->views.count && !gb_failed(); layer++) draw_layer(frame, light, maps, layer);
+        if (!slot && gb_uses_shadow_ranges(frame))
+            gb_publish_shadow_ranges(frame, &maps->ranges, maps->image, &maps->views, maps->contents);
         blocks[slot] = describe(&maps->views, frame->view.eye);
         gb_frame_publish(frame, (gb_binding){names[slot], maps->image, {.linear = true, .compare = true}});
     }

@@ -23,16 +23,28 @@ float gb_smith_denominator(float nl, float nv, float alpha2) {
     return nv * sqrt(alpha2 + (1.0 - alpha2) * nl * nl) + nl * sqrt(alpha2 + (1.0 - alpha2) * nv * nv);
 }
 
-// The BRDF times the cosine, for a unit vector towards the light.
-vec3 gb_reflectance(gb_Point p, vec3 light) {
+// The colourless part of the BRDF for one light.
+struct gb_Lobe {
+    float nl, vh;
+    float numerator, denominator; // of D × Vis × pi
+};
+
+// For a unit vector towards the light.
+gb_Lobe gb_lobe(gb_Point p, vec3 light) {
     float roughness = max(p.roughness, GB_LEAST_ROUGHNESS), alpha = roughness * roughness, alpha2 = alpha * alpha;
     float signed_nl = dot(p.normal, light), signed_nv = dot(p.normal, p.view), nl = max(signed_nl, 0.0);
     // The half vector, not normalised, along the normal and across it.
     float along = signed_nl + signed_nv;
     vec3 across = light + p.view - p.normal * along;
     float across2 = dot(across, across), length2 = across2 + along * along;
-    vec3 fresnel = gb_fresnel(p.specular, 0.5 * sqrt(length2));
-    float denominator = gb_ggx_denominator(across2, along * along, alpha2) * gb_smith_denominator(nl, abs(signed_nv), alpha2);
-    float specular = mix(0.0, 0.5 * alpha2 * length2 * length2 / max(denominator, 1e-30), along > 0.0);
-    return (p.diffuse + fresnel * (specular - p.diffuse)) * (nl * (1.0 / GB_PI));
+    return gb_Lobe(nl, 0.5 * sqrt(length2), mix(0.0, 0.5 * alpha2 * length2 * length2, along > 0.0),
+                   gb_ggx_denominator(across2, along * along, alpha2) * gb_smith_denominator(nl, abs(signed_nv), alpha2));
 }
+
+// The BRDF times the cosine.
+vec3 gb_reflectance(gb_Point p, gb_Lobe lobe) {
+    float specular = lobe.numerator / max(lobe.denominator, 1e-30);
+    return (p.diffuse + gb_fresnel(p.specular, lobe.vh) * (specular - p.diffuse)) * (lobe.nl * (1.0 / GB_PI));
+}
+
+vec3 gb_reflectance(gb_Point p, vec3 light) { return gb_reflectance(p, gb_lobe(p, light)); }

@@ -27,9 +27,9 @@ layout(std140, binding = 2) uniform gb_LightBlock { gb_Lamp gb_lamps[GB_LIGHT_CO
 #if defined(GB_LIGHTING_HOOK) && defined(GB_FRAGMENT_STAGE)
 Surface gb_hooked_surface;
 vec3 lighting(Surface s, Light light);
-vec3 gb_reflected(gb_Point p, Light light) { return lighting(gb_hooked_surface, light); }
+vec3 gb_reflected(gb_Point p, Light light, gb_Lobe lobe) { return lighting(gb_hooked_surface, light); }
 #else
-vec3 gb_reflected(gb_Point p, Light light) { return gb_reflectance(p, light.direction) * light.color; }
+vec3 gb_reflected(gb_Point p, Light light, gb_Lobe lobe) { return gb_reflectance(p, lobe) * light.color; }
 #endif
 
 #if defined(GB_SCREEN_SHADOW) && !defined(GB_VERTEX_STAGE)
@@ -57,7 +57,8 @@ vec3 gb_tiled_light(gb_Point p) {
     while (entry < last) {
         int at = 4 * texelFetch(gb_tile_lists, ++entry).x;
         gb_Lamp lamp = gb_Lamp(texelFetch(gb_lights_buffer, at), texelFetch(gb_lights_buffer, at + 1), texelFetch(gb_lights_buffer, at + 2));
-        sum += gb_reflected(p, gb_arriving_light(lamp, p.relative * lamp.position.w, true, true, true, 1.0));
+        Light light = gb_arriving_light(lamp, p.relative * lamp.position.w, true, true, true, 1.0);
+        sum += gb_reflected(p, light, gb_lobe(p, light.direction));
     }
     return sum;
 }
@@ -65,11 +66,18 @@ vec3 gb_tiled_light(gb_Point p) {
 vec3 gb_tiled_light(gb_Point p) { return vec3(0.0); }
 #endif
 
-#define GB_ADD_LIGHT(i, is_local, has_range, has_cone, shadow) \
-    sum += gb_reflected(p, gb_arriving_light(gb_lamps[i], p.relative, is_local != 0, has_range != 0, has_cone != 0, shadow));
+#define GB_FIND_LIGHT(i, is_local, has_range, has_cone, shadow) \
+    lights[i] = gb_arriving_light(gb_lamps[i], p.relative, is_local != 0, has_range != 0, has_cone != 0, shadow);
+#define GB_FIND_LOBE(i, is_local, has_range, has_cone, shadow) lobes[i] = gb_lobe(p, lights[i].direction);
+#define GB_ADD_LIGHT(i, is_local, has_range, has_cone, shadow) sum += gb_reflected(p, lights[i], lobes[i]);
 
+// All lights take each step before any takes the next, so that a CPU has work while it waits for roots and divisions.
 vec3 gb_direct_light(gb_Point p) {
+    Light lights[GB_LIGHT_COUNT];
+    gb_Lobe lobes[GB_LIGHT_COUNT];
     vec3 sum = gb_tiled_light(p);
+    GB_EACH_LIGHT(GB_FIND_LIGHT)
+    GB_EACH_LIGHT(GB_FIND_LOBE)
     GB_EACH_LIGHT(GB_ADD_LIGHT)
     return min(sum, 1e30); // a light on the surface stays finite
 }

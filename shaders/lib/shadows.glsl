@@ -60,14 +60,34 @@ vec4 gb_cube_lookup(gb_Shadow s, vec3 relative) {
     return gb_perspective_lookup(s, relative, vec3(face.x, negative ? -face.yz : face.yz), face.w + float(negative));
 }
 
-// Four bilinear comparisons make a tent over 3×3 texels.
-float gb_filter_shadow(sampler2DArrayShadow map, vec4 lookup, float texel) {
-    vec4 x = vec4(0.5 * texel, 0.0, 0.0, 0.0), y = x.yxzw;
-    return 0.25 * (texture(map, lookup - x - y) + texture(map, lookup + x - y) + texture(map, lookup - x + y) +
-                   texture(map, lookup + x + y));
+// Four bilinear comparisons make a tent over 3×3 texels. A caller that has no use for the result may ask for just one.
+float gb_filter_shadow(sampler2DArrayShadow map, vec4 lookup, float texel, int taps) {
+    float sum = 0.0;
+    int tap = 0;
+    do sum += texture(map, lookup + vec4((vec2(tap & 1, tap >> 1) - 0.5) * texel, 0.0, 0.0));
+    while (++tap < taps);
+    return 0.25 * sum;
 }
 
+#if defined(GB_SHADOW_RANGES) && defined(GB_COMPUTE_STAGE)
+uniform samplerBuffer gb_shadow_ranges; // see frame/light/shadow_ranges.h
+uniform vec2 gb_shadow_blocks;          // how many span a side, and that rounded up
+
+// llvmpipe skips no branch and runs every loop at least once, so settled pixels take one tap, where it is in the cache.
+float gb_filter_main_shadow(sampler2DArrayShadow map, vec4 lookup, float texel) {
+    int across = int(gb_shadow_blocks.y);
+    ivec2 block = ivec2(clamp(lookup.xy * gb_shadow_blocks.x, 0.0, gb_shadow_blocks.y - 1.0));
+    vec2 range = texelFetch(gb_shadow_ranges, (int(lookup.z) * across + block.y) * across + block.x).xy;
+    bool is_lit = lookup.w >= range.y, is_settled = is_lit || lookup.w < range.x;
+    float filtered = gb_filter_shadow(map, mix(lookup, vec4(0.0), bvec4(is_settled)), texel, is_settled ? 1 : 4);
+    return mix(filtered, float(is_lit), is_settled);
+}
+#else
+float gb_filter_main_shadow(sampler2DArrayShadow map, vec4 lookup, float texel) { return gb_filter_shadow(map, lookup, texel, 4); }
+#endif
+
 #define GB_MAPPED_SHADOW(slot, lookup, relative) \
-    gb_filter_shadow(gb_shadow_map_##slot, lookup(gb_shadows[slot], relative), gb_shadows[slot].texel)
+    (slot == 0 ? gb_filter_main_shadow(gb_shadow_map_0, lookup(gb_shadows[0], relative), gb_shadows[0].texel) \
+               : gb_filter_shadow(gb_shadow_map_##slot, lookup(gb_shadows[slot], relative), gb_shadows[slot].texel, 4))
 #endif
 #endif
