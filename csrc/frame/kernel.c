@@ -1,10 +1,24 @@
 #include "frame/kernel.h"
 
+#include "base/memory.h"
 #include "frame/scope.h"
+
+#include <string.h>
+
+static void dispatch_tiles(const gb_program *program, const gb_tiles *tiles) {
+    for (size_t first = 0; first < tiles->count; first += GB_TILES_AT_ONCE) {
+        size_t count = GB_MIN(GB_TILES_AT_ONCE, tiles->count - first);
+        gb_span block = gb_stream(GB_TILES_AT_ONCE * sizeof(gb_tile));
+        if (block.data) memcpy(block.data, tiles->items + first, count * sizeof(gb_tile));
+        gb_bind_block(GB_BLOCK_PASS, block);
+        gb_dispatch(program, (int)count * GB_TILE_WIDTH, 1, 1);
+    }
+}
 
 void gb_run_kernel(gb_frame *frame, const gb_kernel *kernel) {
     const gb_program *program = gb_program_get(&(gb_program_desc){
-        .defines = {frame ? frame->defines.chars : NULL, kernel->defines[0], kernel->defines[1], kernel->defines[2]},
+        .defines = {frame ? frame->defines.chars : NULL, kernel->defines[0], kernel->defines[1], kernel->defines[2],
+                    kernel->tiles ? "#define GB_LISTED_TILES" : NULL},
         .stages[GB_COMPUTE_STAGE] = {{kernel->shader}},
     });
     if (!program) return;
@@ -16,8 +30,9 @@ void gb_run_kernel(gb_frame *frame, const gb_kernel *kernel) {
         gb_program_use(program);
         gb_feed(program, kernel->bindings);
     }
-    gb_feed(program, (gb_binding[]){{"gb_grid", .numbers = {width, height ? height : 1}},
-                                    {"gb_grid_start", .numbers = {kernel->left, kernel->top}},
-                                    {0}});
-    gb_dispatch(program, width, height, kernel->depth);
+    gb_feed(program, (gb_binding[]){{"gb_grid", .numbers = {width, height ? height : 1}}, {0}});
+    if (kernel->tiles)
+        dispatch_tiles(program, kernel->tiles);
+    else
+        gb_dispatch(program, width, height, kernel->depth);
 }

@@ -60,34 +60,3 @@ bool gb_view_may_see(const gb_view *view, gb_box box, double margin, bool keep_n
            reaches(view, box, center, high, 1, 1) && reaches(view, box, center, high, 1, -1) &&
            reaches(view, box, center, 0, 2, 1) && (keep_near || reaches(view, box, center, 1.0001, 2, -1));
 }
-
-// A point as (column × w, row × w, w), with pixel coordinates from the picture's corner.
-static gb_vec3 to_pixels(const gb_view *view, gb_vec3 point) {
-    gb_vec3 relative = gb_sub(point, view->eye), clip = gb_transform_point(&view->to_clip, relative);
-    double w = gb_dot(gb_row(&view->to_clip, 3), relative) + view->to_clip.m[3][3];
-    return (gb_vec3){(w + clip.x) * view->optics.width / 2, (w - clip.y) * view->optics.height / 2, w};
-}
-
-static int clamped(double value, int limit) {
-    return (int)fmin(fmax(value, 0), limit);
-}
-
-gb_rectangle gb_view_cover(const gb_view *view, gb_box box, double margin) {
-    gb_vec3 corners[8];
-    gb_box seen = GB_EMPTY_BOX;
-    for (int i = 0; i < 8; i++) corners[i] = to_pixels(view, gb_box_corner(box, i));
-    for (int i = 0; i < 8; i++) {
-        if (corners[i].z <= 0) continue;
-        seen = gb_box_add(seen, gb_scale(corners[i], 1 / corners[i].z));
-        // An edge that passes the eye runs off the picture, towards where it crosses the eye's plane.
-        for (int axis = 1; axis < 8; axis *= 2) {
-            gb_vec3 other = corners[i ^ axis];
-            if (other.z <= 0)
-                seen = gb_box_add(seen, gb_scale(gb_sub(other, gb_scale(corners[i], other.z / corners[i].z)), 1e100));
-        }
-    }
-    if (gb_box_is_empty(seen)) return (gb_rectangle){0};
-    int width = view->optics.width, height = view->optics.height;
-    return (gb_rectangle){clamped(seen.low.x - margin, width), clamped(seen.low.y - margin, height),
-                          clamped(seen.high.x + margin, width), clamped(seen.high.y + margin, height)};
-}

@@ -11,16 +11,9 @@ typedef struct {
     gb_span block;   // lib/view.glsl's
 } gb_view;
 
-// Pixels from (left, top) up to, but not including, (right, bottom).
-typedef struct {
-    int left, top, right, bottom;
-} gb_rectangle;
-
 gb_view gb_make_view(const gb_optics *optics);
 // Streams `block`.
 void gb_upload_view(gb_view *view);
 // False only if a box in the world is certainly outside the picture grown by `margin` pixels. The near plane is ignored
 // if `keep_near`.
 bool gb_view_may_see(const gb_view *view, gb_box box, double margin, bool keep_near);
-// Every pixel that a box in the world may cover, and `margin` more.
-gb_rectangle gb_view_cover(const gb_view *view, gb_box box, double margin);

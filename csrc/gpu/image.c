@@ -156,6 +156,13 @@ void gb_image_write(gb_image *image, gb_dtype dtype, int channels, const void *d
         glTextureSubImage3D(image->id, 0, 0, 0, 0, desc->width, desc->height, desc->depth, format, type, data);
 }
 
+void gb_image_fill(gb_image *image, const void *texel) {
+    gb_format format = image->desc.format;
+    if (!gb_failed())
+        glClearTexImage(image->id, 0, transfer_format(format, formats[format].channels),
+                        transfer_type(format, formats[format].dtype), texel);
+}
+
 void gb_image_read(const gb_image *image, gb_region region, gb_dtype dtype, int channels, void *data) {
     if (gb_failed()) return;
     const gb_image_desc *desc = &image->desc;

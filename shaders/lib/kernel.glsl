@@ -8,15 +8,26 @@
 #endif
 layout(GB_GROUP_SIZE) in;
 
-uniform ivec2 gb_grid, gb_grid_start;
+#ifdef GB_LISTED_TILES
+layout(std140, binding = 7) uniform gb_TileBlock { ivec4 gb_tiles[1024]; }; // each int is a top row and a left column
+
+ivec2 gb_cell() {
+    int tile = gb_tiles[gl_WorkGroupID.x >> 2][gl_WorkGroupID.x & 3u];
+    return ivec2(tile & 0xFFFF, tile >> 16) + ivec2(gl_LocalInvocationID.xy);
+}
+#else
+ivec2 gb_cell() { return ivec2(gl_GlobalInvocationID.xy); }
+#endif
+
+uniform ivec2 gb_grid;
 
 void gb_pixel(ivec2 pixel);
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 pixel = gb_cell();
 #ifdef GB_MAY_REPEAT_PIXELS
-    gb_pixel(gb_grid_start + min(pixel, gb_grid - 1));
+    gb_pixel(min(pixel, gb_grid - 1));
 #else
-    if (all(lessThan(pixel, gb_grid))) gb_pixel(gb_grid_start + pixel);
+    if (all(lessThan(pixel, gb_grid))) gb_pixel(pixel);
 #endif
 }

@@ -73,9 +73,30 @@ def test_the_depth_prepass_changes_nothing(pipeline):
     assert differing(*frames) == []
 
 
-def test_the_fast_paths_change_nothing():
+PHOTO = np.random.default_rng(1).integers(0, 256, (CAMERA.height, CAMERA.width, 3), np.uint8)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"background": PHOTO}, {"tonemap": "aces", "exposure": 2}, {"ssr": True}, {"pipeline": "forward"}],
+    ids=",".join,
+)
+def test_the_fast_paths_change_nothing(settings):
     scene = still_life()
-    assert differing(gb.render(scene, CAMERA, "all"), gb.render(scene, CAMERA, "all", fast_paths=False)) == []
+    scene.lights[0].shadow_resolution = 600  # small enough for this picture to settle shadows by blocks
+    fast, plain = (gb.render(scene, CAMERA, "all", fast_paths=on, **settings) for on in (True, False))
+    assert 0.2 < fast.mask.mean() < 0.8 and fast.shadow.min() == 0
+    assert differing(fast, plain) == []
+
+
+def test_settling_shadows_by_blocks_follows_cascades_and_moving_casters():
+    scene = still_life()
+    scene.lights[0].shadow_resolution = 100
+    for height in (0, 0.3):
+        scene.nodes[1].transform = place((0, height, 0))
+        for eye in ((2, 2, 4), (0.3, 0.2, 1.2)):
+            camera = gb.Camera.look_at(eye, (0, -0.4, 0), width=201, height=150)
+            assert differing(*(gb.render(scene, camera, "shadow", fast_paths=on) for on in (True, False))) == []
 
 
 @pytest.mark.parametrize("model", ["meshes/obj/stanford-bunny.obj", "meshes/obj/sponza/sponza.obj"])

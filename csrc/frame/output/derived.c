@@ -14,8 +14,14 @@ static size_t pixel_count(const gb_reader *reader) {
 }
 
 void gb_read_depth(gb_reader *reader, void *destination) {
-    gb_image_read_channels(reader->frame->images[GB_DEPTH], 0, 1, destination);
-    if (!gb_failed()) gb_depth_from_raw(optics_of(reader), destination, pixel_count(reader), destination);
+    const gb_image *image = reader->frame->images[GB_DEPTH];
+    int band = gb_readback_band(image), height = image->desc.height;
+    for (int row = 0; row < height; row += band) {
+        int rows = GB_MIN(band, height - row);
+        float *depth = (float *)destination + (ptrdiff_t)row * image->desc.width;
+        const float *raw = gb_readback_rows(image, row, rows, depth);
+        if (!gb_failed()) gb_depth_from_raw(optics_of(reader), raw, (size_t)rows * (size_t)image->desc.width, depth);
+    }
 }
 
 void gb_read_distance(gb_reader *reader, void *destination) {
