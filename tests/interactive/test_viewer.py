@@ -107,7 +107,8 @@ def test_a_failed_render_is_reported_and_the_next_one_works(viewer):
     assert gesture(viewer, draw="full", cursor=[0.5, 0.5])["depth"] == "3.5"
 
 
-def test_a_buffer_that_is_no_name_is_a_type_error(viewer):
-    with pytest.raises(TypeError, match="buffer must be a str, not int"):
-        viewer.buffer = 3
+@pytest.mark.parametrize("buffer", [3, None])
+def test_a_buffer_that_is_no_name_is_a_type_error(viewer, buffer):
+    with pytest.raises(TypeError, match="buffer must be a str"):
+        viewer.buffer = buffer
     assert viewer.buffer == "color"

@@ -27,6 +27,13 @@ DRAFT_DIVISOR = 2
 FULL_SIZE_SETTINGS = ("background", "flow_to")  # these can hold an image or a camera of the frame's size
 
 
+class _BufferName(traitlets.Unicode):  # type: ignore[type-arg]
+    """Raises TypeError, as every other argument does, in place of its base's TraitError."""
+
+    def validate(self, _viewer: object, value: object) -> str:
+        return _convert.instance(value, str, "buffer")
+
+
 class Viewer(anywidget.AnyWidget):
     """A live view of a scene: drag to orbit, shift-drag to pan, scroll to zoom, and point to read every buffer.
 
@@ -41,7 +48,7 @@ class Viewer(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_name("widget.js").read_text(encoding="utf-8")
 
-    buffer = traitlets.Any("color").tag(sync=True)  # checked below, with Python's own errors
+    buffer = _BufferName("color").tag(sync=True)
     _names = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _size = traitlets.List(traitlets.Int()).tag(sync=True)
     _picture = traitlets.Bytes().tag(sync=True)
@@ -97,7 +104,7 @@ class Viewer(anywidget.AnyWidget):
 
     @traitlets.validate("buffer")
     def _check_buffer(self, proposal: Any) -> Any:
-        if _convert.instance(proposal.value, str, "buffer") not in self.frame:
+        if proposal.value not in self.frame:
             raise ValueError(f"buffer must be one of {', '.join(self.frame)}, not {proposal.value!r}")
         return proposal.value
 
