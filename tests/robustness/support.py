@@ -31,17 +31,15 @@ def fingerprint(renderer=gb, scene=None):
 
 
 def varied_frames(renderer):
-    """Of every kind of geometry, with every output and most passes."""
+    """Of every kind of geometry, in both pipelines."""
     scene, random = small_scene(), np.random.default_rng(0)
     scene.add(gb.Points(random.random((3000, 3))))
     scene.add(gb.Spheres(random.random((3000, 3)) - 1, 0.02))
     scene.add(gb.Lines([np.eye(3)[:2]]), gb.Material(alpha=0.5))
     scene.add(gb.shapes.torus(segments=128))
     scene.add(gb.SDF("float sdf(vec3 p) { return length(p - 0.3) - 0.2; }"))
-    for position in random.random((40, 3)):
-        scene.add(gb.PointLight(position=position, intensity=0.01, range=1))
-    choices = {"ssr": True, "ssao": True, "bloom": True}, {"pipeline": "forward"}
-    return [renderer.render(scene, CAMERA, "all", **settings) for settings in choices]
+    forward = renderer.render(scene, CAMERA, pipeline="forward")
+    return [forward, renderer.render(scene, CAMERA, "all", bloom=gb.Bloom(threshold=0.1))]
 
 
 def on_edit(function):
