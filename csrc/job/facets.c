@@ -85,6 +85,18 @@ static void assign_facets(const gb_camera *camera, gb_facets *made, crossing *cr
     }
 }
 
+static bool is_within_limits(double width, double height) {
+    return width <= GB_MAX_IMAGE_SIDE && height <= GB_MAX_IMAGE_SIDE && width * height <= GB_MAX_IMAGE_PIXELS;
+}
+
+// Whole pixels, so that the picture's samples stay where they are; fewer if the facet would grow past the limits.
+static void add_margin(gb_optics *optics, double tangent) {
+    int pixels = (int)fmin(tangent * optics->fx, GB_MAX_IMAGE_SIDE);
+    while (!is_within_limits(optics->width + 2 * pixels, optics->height + 2 * pixels)) pixels /= 2;
+    optics->width += 2 * pixels, optics->height += 2 * pixels;
+    optics->cx += pixels, optics->cy += pixels;
+}
+
 static bool fit_facet(gb_facet *facet, const demand *asked) {
     gb_optics *optics = &facet->optics;
     optics->fx = optics->fy = 1.03 * asked->density;
@@ -92,8 +104,7 @@ static bool fit_facet(gb_facet *facet, const demand *asked) {
     facet->pixel_span = sqrt(2) * optics->fx * (double)asked->measured / asked->density_sum;
     double width = ceil(optics->fx * asked->extent.high.x + optics->cx) + 1;
     double height = ceil(optics->fy * asked->extent.high.y + optics->cy) + 1;
-    if (!(optics->fx > 0 && width <= GB_MAX_IMAGE_SIDE && height <= GB_MAX_IMAGE_SIDE &&
-          width * height <= GB_MAX_IMAGE_PIXELS))
+    if (!(optics->fx > 0 && is_within_limits(width, height)))
         return gb_fail(GB_ERROR_VALUE,
                        "this lens needs a pinhole view of %.0f × %.0f pixels, past the limit of %d a side and %d in "
                        "all; render it smaller, or check the distortion coefficients",
@@ -130,7 +141,7 @@ static void list_taps(gb_facets *made, const crossing *crossings, size_t count) 
     }
 }
 
-static void make_facets(const gb_camera *camera, gb_facets *made, crossing *crossings) {
+static void make_facets(const gb_camera *camera, double margin, gb_facets *made, crossing *crossings) {
     demand demands[GB_FACET_COUNT];
     *made = (gb_facets){.is_cube = find_rays(camera, crossings), .holders = 1};
     for (int i = 0; i < GB_FACET_COUNT; i++) {
@@ -138,15 +149,18 @@ static void make_facets(const gb_camera *camera, gb_facets *made, crossing *cros
         demands[i] = (demand){GB_EMPTY_BOX};
     }
     assign_facets(camera, made, crossings, demands);
-    for (int i = 0; i < GB_BLIND_FACET; i++)
-        if (made->facets[i].tap_count && !fit_facet(&made->facets[i], &demands[i])) return;
+    for (int i = 0; i < GB_BLIND_FACET; i++) {
+        if (!made->facets[i].tap_count) continue;
+        if (!fit_facet(&made->facets[i], &demands[i])) return;
+        if (made->is_cube) add_margin(&made->facets[i].optics, margin);
+    }
     fit_blind_facet(&made->facets[GB_BLIND_FACET], camera->optics.width);
     list_taps(made, crossings, gb_pixel_count(&camera->optics));
 }
 
-static gb_facets *cached_facets(gb_renderer *renderer, const gb_camera *camera) {
+static gb_facets *cached_facets(gb_renderer *renderer, const gb_camera *camera, double margin) {
     const gb_optics *o = &camera->optics;
-    double shape[] = {camera->lens.model, o->width, o->height, o->fx, o->fy, o->cx, o->cy, o->skew};
+    double shape[] = {camera->lens.model, o->width, o->height, o->fx, o->fy, o->cx, o->cy, o->skew, margin};
     uint64_t key = gb_hash_bytes(gb_hash_text(0, "facets"), shape, sizeof shape);
     key = gb_hash_bytes(key, camera->lens.coefficients, sizeof camera->lens.coefficients);
     gb_facets *made = gb_cache_get(&renderer->cache, key);
@@ -154,13 +168,13 @@ static gb_facets *cached_facets(gb_renderer *renderer, const gb_camera *camera) 
     size_t bytes = sizeof *made + gb_pixel_count(o) * sizeof(gb_tap);
     crossing *crossings = gb_allocate(gb_pixel_count(o), sizeof *crossings);
     made = crossings ? gb_allocate_raw(bytes, 1) : NULL;
-    if (made) make_facets(camera, made, crossings);
+    if (made) make_facets(camera, margin, made, crossings);
     free(crossings);
     return gb_cache_put(&renderer->cache, key, (gb_cached){made, gb_facets_release, NULL, bytes});
 }
 
-gb_facets *gb_facets_acquire(gb_renderer *renderer, const gb_camera *camera) {
-    gb_facets *facets = cached_facets(renderer, camera);
+gb_facets *gb_facets_acquire(gb_renderer *renderer, const gb_camera *camera, double margin) {
+    gb_facets *facets = cached_facets(renderer, camera, margin);
     if (facets) facets->holders++;
     return facets;
 }

@@ -131,8 +131,9 @@ static gb_block *facet_background(const gb_array *image, const gb_facet *facet) 
     return block;
 }
 
-static void shoot_facet(gb_shot shot, const gb_facet *facet, bool is_blind) {
+static void shoot_facet(gb_shot shot, const gb_facet *facet, bool is_cube, bool is_blind) {
     gb_settings settings = *shot.settings;
+    if (is_cube && !is_blind) settings.picture_height = 2 * facet->optics.fy; // the whole face's, however it is cropped
     gb_pixels background = {0};
     if (settings.background_image) {
         background.encoded = settings.background_image->encoded;
@@ -172,7 +173,7 @@ static void draw_facet(transfer t, bool is_cube, bool is_blind) {
     for (size_t i = 0; i < requests.count; i++)
         arrays[i] = gb_allocate_raw(gb_pixel_count(&t.facet->optics), bytes_per_pixel(&shot, requests.items[i]));
     shot.requests = &requests, shot.destinations = arrays;
-    shoot_facet(shot, t.facet, is_blind);
+    shoot_facet(shot, t.facet, is_cube, is_blind);
     t.alpha = spares_background ? arrays[alpha] : NULL;
     t.depth = arrays[depth], t.view_normal = arrays[normal], t.rays = gb_optics_rays(&t.facet->optics);
     for (size_t i = 0; i < t.whole->requests->count && !gb_failed(); i++) transfer_output(&t, i, arrays[i], is_cube);
@@ -206,12 +207,20 @@ static double depth_scale_of(const gb_lens *lens, const gb_optics *optics, gb_bo
     return farthest > 0 ? farthest : 1;
 }
 
+// Screen-space effects must see past a face's edge, or they would show it. A face is two tangents high.
+static double margin_for(const gb_settings *settings) {
+    const double widest = 0.5, bloom_sigmas = 3;
+    if (settings->ssao || settings->ssr) return widest;
+    return settings->bloom ? fmin(bloom_sigmas * 2 * settings->bloom->radius, widest) : 0;
+}
+
 gb_frame_facts gb_shoot_through_lens(const gb_shot *shot) {
     gb_box bounds = shot->job->snapshot.bounds;
     gb_optics optics = gb_fit_planes(&shot->optics, &shot->job->snapshot, shot->settings);
     transfer t = {shot, .depth_terms = gb_optics_depth_terms(&optics),
                   .depth_scale = depth_scale_of(&shot->camera->lens, &optics, bounds)};
-    gb_facets *facets = check_requests(shot) ? gb_facets_acquire(shot->renderer, shot->camera) : NULL;
+    gb_facets *facets =
+        check_requests(shot) ? gb_facets_acquire(shot->renderer, shot->camera, margin_for(shot->settings)) : NULL;
     for (int i = 0; facets && i < GB_FACET_COUNT && !gb_failed(); i++) {
         if (!facets->facets[i].tap_count) continue;
         if (t.facet) gb_between_frames(shot->renderer);

@@ -30,7 +30,7 @@ static gb_image *spread(const gb_image *excess, double sigma, int shrink) {
 
 static void run(gb_frame *frame, GB_NO_DATA) {
     const gb_bloom *bloom = frame->settings->bloom;
-    double sigma = bloom->radius * frame->view.optics.height;
+    double sigma = bloom->radius * gb_picture_height(frame->settings, frame->view.optics.height);
     int shrink = (int)fmin(fmax(sigma * TIGHT_SHARE / 1.5, 1), MAX_SHRINK);
     gb_image *excess = find_excess(frame, shrink);
     gb_image *tight = spread(excess, sigma * TIGHT_SHARE, shrink), *wide = spread(excess, sigma, shrink);

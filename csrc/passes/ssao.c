@@ -14,7 +14,7 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
 static void search_horizons(gb_frame *frame, const gb_lattice *lattice) {
     const gb_ssao *ssao = frame->settings->ssao;
     bool is_automatic = isnan(ssao->radius);
-    double pixels = is_automatic ? AUTOMATIC_RADIUS * frame->view.optics.height : 0;
+    double pixels = is_automatic ? AUTOMATIC_RADIUS * gb_picture_height(frame->settings, frame->view.optics.height) : 0;
     gb_text defines = {0};
     gb_text_format(&defines, "#define GB_SLICES %d\n#define GB_STEPS %d\n", ssao->slices, ssao->steps);
     gb_run_kernel(frame, &(gb_kernel){"passes/ssao_horizons.comp",

@@ -30,8 +30,13 @@ typedef struct {
     double flow_time;   // NaN for the frame's own
     gb_object *inspect; // the light or probe whose maps the outputs `shadow_maps` and `probe_faces` are
     bool profile, capture;
-    bool hides_geometry; // the scene's objects only cast shadows and show in probes; commands fill the G-buffer
-    bool fast_paths;     // off, it draws the plain way, for tests that compare the two
+    bool hides_geometry;   // the scene's objects only cast shadows and show in probes; commands fill the G-buffer
+    bool fast_paths;       // off, it draws the plain way, for tests that compare the two
+    double picture_height; // what effects take as the picture's height in pixels, where that is not the view's; or 0
 } gb_settings;
+
+static inline double gb_picture_height(const gb_settings *settings, int view_height) {
+    return settings->picture_height > 0 ? settings->picture_height : view_height;
+}
 
 extern const gb_class gb_settings_class;

@@ -253,3 +253,27 @@ def test_unproject_takes_the_inner_ray_where_a_lens_folds_back():
     assert np.allclose(camera.project(points[seen])[:, :2], np.argwhere(seen)[:, ::-1], atol=1e-3)
     outward = camera.project(points[seen] * (1.0001, 1.0001, 1))[:, :2] - camera.project(points[seen])[:, :2]
     assert (np.sum(outward * points[seen][:, :2], axis=1) >= 0).all()
+
+
+def turned_back(scene, output, **settings):
+    """A panorama, and one whose cube is turned by 45° so that its faces meet elsewhere, with the columns lined up."""
+    cameras = [gb.Camera.equirectangular((0, 0, 0), (x, 0, -1), width=256, height=128) for x in (0, 1)]
+    ahead, turned = gb.render_batch(scene, cameras, output, **settings)[output]
+    return ahead, np.roll(turned, 256 // 8, axis=1)
+
+
+def test_occlusion_does_not_depend_on_where_the_faces_meet():
+    scene = gb.Scene()
+    scene.add(gb.shapes.box((6, 60, 6)))  # its corners lie on the first cube's edges
+    ahead, turned = (
+        picture[48:80].mean(axis=0) for picture in turned_back(scene, "ambient_occlusion", ssao=gb.SSAO(radius=0.7))
+    )
+    assert turned.min() < 0.7 and np.abs(ahead - turned).max() < 0.1
+
+
+def test_a_glow_crosses_from_one_face_to_the_next():
+    scene = gb.Scene()
+    scene.add(gb.shapes.sphere(0.05), gb.Material(emission=(50, 50, 50)), place((1.42, 0, -1.6)))
+    ahead, turned = turned_back(scene, "hdr", bloom=True)
+    beyond = np.s_[:, 160:]  # past the first cube's edge. Glows span smaller angles there, so the match is rough
+    assert turned[beyond].sum() > 0.05 and ahead[beyond].sum() == pytest.approx(turned[beyond].sum(), rel=0.7)
