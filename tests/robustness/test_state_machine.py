@@ -4,14 +4,16 @@ import contextlib
 import pickle
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import array_shapes, arrays
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 import gbuffer as gb
 from gbuffer._part import Field
 from helpers import place, same_bits
+from robustness.public_api import anything, calls, refusals, try_each_argument
+from robustness.support import on_edit
 
 # Few choices of what selects a shader, since each combination is compiled.
 TEXELS = np.random.default_rng(0).random((4, 4, 4))
@@ -25,16 +27,21 @@ GEOMETRIES = [
     lambda: gb.SDF("float sdf(vec3 p) { return length(p) - 0.4; }"),
     lambda: None,
 ]
-MATERIALS = [{}, {"metallic": 1, "roughness": 0.1}, {"alpha": 0.5}, {"color_texture": TEXELS}, {"forward": True}]
+HOOK = {"surface": "uniform float k; void surface(inout Surface s) { s.color *= k; }", "uniforms": {"k": 0.5}}
+MATERIALS = [{}, {"metallic": 1, "roughness": 0.1}, {"alpha": 0.5}, {"color_texture": TEXELS}, {"forward": True}, HOOK]
 LIGHTS = [
     lambda: gb.DirectionalLight(direction=(-1, -2, -1), shadows=True, shadow_resolution=32),
     lambda: gb.PointLight(position=(0, 1, 1), range=4),
+    lambda: gb.SpotLight(position=(0, 2, 0), direction=(0, -1, 0)),
 ]
+LOOKING_DOWN = gb.Camera.look_at((0, 2, 1), (0, 0, 0), width=24, height=17)
 CAMERAS = [
     gb.Camera.look_at((1, 1, 3), (0, 0, 0), width=24, height=17),
     gb.Camera.look_at((0, 0.2, 0.4), (0, 0, 0), width=24, height=17, near=0.1, far=2),
     gb.Camera.orthographic((0, 3, 1), (0, 0, 0), view_height=3, width=9, height=33),
+    gb.Camera.from_opencv(*LOOKING_DOWN.to_opencv(), width=24, height=17, distortion=(-0.2, 0.05, 0, 0)),
 ]
+SKY = gb.Environment(TEXELS[..., :3])
 FROSTED = gb.CommandBuffer("after_lighting")
 FROSTED.blur("hdr", "frosted", 1.0)
 SETTINGS = [
@@ -44,6 +51,7 @@ SETTINGS = [
     {"antialias": 2, "bloom": True},
     {"gbuffer_format": "unity", "depth_prepass": True},
     {"commands": FROSTED},
+    {"time": 0.5, "tonemap": "aces", "flow_to": CAMERAS[0]},
 ]
 EMPTY_VALUES = {"depth": 0, "distance": 0, "object_id": 0, "triangle_id": -1, "normal": 0, "face_normal": 0}
 SHADING_PASSES = {"lighting", "tonemap", "shadow_maps", "ssr", "ssao", "bloom"}
@@ -53,25 +61,10 @@ transforms = st.builds(
     place, st.tuples(*[coordinates] * 3), st.tuples(*[st.integers(0, 359)] * 3), st.sampled_from([1, 0.5, 2, -1, 0])
 )
 picks = st.integers(0, 999)
-anything = st.one_of(
-    st.none(),
-    st.booleans(),
-    st.integers(),
-    st.floats(),
-    st.text(max_size=4),
-    st.lists(st.one_of(st.floats(), st.none(), st.lists(st.integers())), max_size=4),
-    st.dictionaries(st.one_of(st.text(max_size=2), st.integers()), st.floats(), max_size=1),
-    arrays(st.sampled_from(["?", "u1", "i8", "f2", ">f8", "c8"]), array_shapes(min_dims=0, max_dims=5, min_side=0)),
-    st.sampled_from([object(), b"x", gb.Material(), gb.shapes.box(), CAMERAS[0], (gb.Material(), 1), range(3)]),
-)
 
 
 def choose(items, pick):
     return items[pick % len(items)]
-
-
-def refusals():
-    return contextlib.suppress(TypeError, ValueError, OSError, gb.Error)
 
 
 class User(RuleBasedStateMachine):
@@ -112,6 +105,34 @@ class User(RuleBasedStateMachine):
         if isinstance(node.geometry, gb.Mesh):
             node.geometry.vertices = node.geometry.vertices * (0.5 + amount)
 
+    @rule(
+        surroundings=st.sampled_from([{"ambient": 0.2}, {"environment": SKY}, {"ambient": None, "environment": None}])
+    )
+    def surround(self, surroundings):
+        self.scene.update(**surroundings)
+
+    @rule(pick=picks, offset=coordinates)
+    def animate(self, pick, offset):
+        keys = {"times": (0, 1), "values": [(0, 0, 0), (offset, 0, 0)]}
+        self.node(pick).tracks = [gb.Track(animation="slide", path="translation", **keys)]
+        self.scene.animation = "slide"
+
+    @rule(transform=transforms)
+    def move_all(self, transform):
+        self.scene.set_transforms(self.scene.nodes, np.tile(transform, (len(self.scene.nodes), 1, 1)))
+
+    @rule()
+    def fail_in_mid_frame(self):
+        with pytest.raises(ZeroDivisionError):
+            self.renderer.render(self.scene, self.camera, commands=on_edit(lambda: 1 / 0))
+
+    @rule()
+    def save_and_load(self):
+        frame = next(self.renderer.render_stream(self.scene, [self.camera], "all", **self.settings))
+        frame.save("state", overwrite=True, sheet=False)
+        loaded = gb.load_frame("state")
+        assert [name for name in frame if not same_bits(loaded[name], frame[name])] == []
+
     @rule(transform=transforms)
     def double(self, transform):
         if len(self.scene.nodes) < 8 and not self.scene.lights:
@@ -138,29 +159,12 @@ class User(RuleBasedStateMachine):
         with refusals():
             self.renderer.render(scene, self.camera, "depth")
 
-    @rule(value=anything)
-    def pass_anything(self, value):
-        """As each argument of each call."""
-        image, at, scene, camera = np.ones((17, 24)), {"width": 4, "height": 4}, gb.Scene(), CAMERAS[0]
-        tracked = sorted(gb.settings.Settings.__annotations__.keys() - {"antialias"})
-        calls = [
-            (self.renderer.render, {"scene": scene, "camera": camera, "outputs": "mask"}, tracked),
-            (self.renderer.render_batch, {"scene": scene, "cameras": [camera], "outputs": "mask"}, ["out"]),
-            (scene.copy().add, {"geometry": gb.shapes.box()}, ["material", "transform", "id", "parent"]),
-            (gb.Camera.look_at, {"eye": (0, 0, 1), "target": (0, 0, 0), **at}, ["up", "fov_y_degrees", "near", "far"]),
-            (gb.Camera.from_opencv, {"K": np.eye(3), "world_to_camera": np.eye(4), **at}, ["pixel_center"]),
-            (gb.Camera.framing, {"scene": self.scene}, ["azimuth_degrees", "up"]),
-            (camera.project, {"points": (0, 0, 0)}, []),
-            (gb.unproject, {"depth": image, "camera": camera}, []),
-            (gb.normals_from_depth, {"depth": image, "camera": camera}, []),
-            (gb.Texture, {"image": image}, ["wrap", "transform"]),
-            (gb.shapes.cylinder, {"radius": 1, "segments": 3}, []),
-            (gb.CommandBuffer("after_gbuffer").blit, {"source": "albedo", "destination": "a"}, ["shader", "scale"]),
-        ]
-        for function, good, others in calls:
-            for name in [*good, *others]:
-                with refusals():
-                    function(**{**good, name: value})
+    @rule(picks=st.lists(picks, min_size=4, max_size=4), value=anything)
+    def pass_anything(self, picks, value):
+        """As each argument of some calls, on the renderer whose frames are checked."""
+        names = list(calls(self.renderer, gb.Scene()))
+        for pick in picks:
+            try_each_argument(choose(names, pick + self.steps), value, self.renderer, self.scene.copy())
 
     @invariant()
     def frames_hold_their_promises(self):
@@ -180,7 +184,7 @@ class User(RuleBasedStateMachine):
         assert np.array_equal(np.isfinite(every.position).all(axis=2), mask) and np.isfinite(every.hdr).all()
         far_enough = every.depth > 1e-2  # nearer than this, a float32 position cannot name a pixel
         pixels = every.camera.project(every.position[far_enough])[:, 1::-1]
-        assert np.abs(pixels - np.argwhere(far_enough)).max(initial=0) < 0.01
+        assert np.abs(pixels - np.argwhere(far_enough)).max(initial=0) < (0.51 if self.camera is CAMERAS[-1] else 0.01)
 
         # Only the passes that are needed run.
         if "commands" not in self.settings:
@@ -188,7 +192,8 @@ class User(RuleBasedStateMachine):
             assert same_bits(lean.depth, every.depth) and not SHADING_PASSES & {step.name for step in lean.passes}
 
 
-def test_any_sequence_of_calls_keeps_the_invariants(soak):
+def test_any_sequence_of_calls_keeps_the_invariants(soak, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     options = settings(
         max_examples=200 if soak else 8,
         stateful_step_count=20,

@@ -122,7 +122,7 @@ def test_a_data_sets_files_take_nothing_from_the_scenes_names(tmp_path):
     def files(text, folder):
         scene = small_scene()
         scene.nodes[1].name = scene.nodes[1].material.name = text
-        gb.render_dataset(scene, [CAMERA], folder, progress=False)
+        gb.render_dataset(scene, [CAMERA], folder)
         assert all(json.loads(path.read_text()) for path in folder.rglob("*.json"))
         return sorted(path.relative_to(folder) for path in folder.rglob("*"))
 
