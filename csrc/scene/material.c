@@ -2,6 +2,8 @@
 
 #include "base/map.h"
 
+#include <string.h>
+
 static bool settle(gb_object *object) {
     gb_material *material = (gb_material *)object;
     uint64_t hash = 0;
@@ -80,4 +82,10 @@ bool gb_material_has_extras(const gb_material *material) {
     return material->unlit || gb_length(material->emission) > 0 || material->occlusion != 1 ||
            material->textures[GB_SLOT_OCCLUSION] || material->textures[GB_SLOT_LIGHTMAP] ||
            material->hooks[GB_HOOK_SURFACE];
+}
+
+// The colour is the first field. Objects start as zeros, so their padding matches.
+bool gb_materials_match_but_for_color(const gb_material *a, const gb_material *b) {
+    size_t start = offsetof(gb_material, color) + sizeof a->color;
+    return a == b || !memcmp((const char *)a + start, (const char *)b + start, sizeof *a - start);
 }

@@ -53,6 +53,8 @@ bool gb_material_is_transparent(const gb_material *material);
 bool gb_material_is_plain_dielectric(const gb_material *material);
 // Whether it may have emitted light or occlusion, which most surfaces need no storage for.
 bool gb_material_has_extras(const gb_material *material);
+// It may miss a match, as between two textures with one image.
+bool gb_materials_match_but_for_color(const gb_material *a, const gb_material *b);
 
 static inline bool gb_material_moves_vertices(const gb_material *material) {
     return material->hooks[GB_HOOK_VERTEX] || material->hooks[GB_HOOK_GEOMETRY];

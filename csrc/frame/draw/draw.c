@@ -112,11 +112,14 @@ static gb_draw_state state_of(const gb_frame *frame, const gb_draw_pass *pass, c
 
 static bool joins_run(const gb_run *run, const gb_variant *variant, const gb_item *next) {
     const gb_item *first = run->items[0];
-    if (next->geometry != first->geometry || next->material != first->material ||
-        run->program->blocks & 1U << GB_BLOCK_OBJECT)
+    if (next->geometry != first->geometry || run->program->blocks & 1U << GB_BLOCK_OBJECT ||
+        (gb_determinant(&next->world) < 0) != run->state.mirrored)
         return false;
+    if (gb_colors_by_instance(run->pass, first))
+        return gb_materials_match_but_for_color(first->material, next->material) &&
+               next->node->receive_shadows == first->node->receive_shadows;
     gb_variant other = gb_variant_of(run->frame, run->pass, next);
-    return gb_variants_match(variant, &other) && (gb_determinant(&next->world) < 0) == run->state.mirrored;
+    return next->material == first->material && gb_variants_match(variant, &other);
 }
 
 static bool is_hidden(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
