@@ -5,6 +5,7 @@
 #include <Python.h>
 
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
+#define NPY_TARGET_VERSION NPY_1_22_API_VERSION
 #define PY_ARRAY_UNIQUE_SYMBOL gb_numpy_api
 #ifndef GB_IMPORTS_NUMPY
 #define NO_IMPORT_ARRAY
@@ -24,6 +25,8 @@ bool gb_py_view(PyObject *object, gb_array *view);
 void *gb_py_data(PyObject *object, gb_dtype dtype, size_t length, bool writable);
 // A new array with a view's layout, and a copy of its data if it has any.
 PyObject *gb_py_array(const gb_array *view);
+// A new array with that layout, and undefined contents.
+PyObject *gb_py_recycled_array(const gb_array *layout);
 // A read-only array over memory that `owner` keeps alive.
 PyObject *gb_py_shared_array(const gb_array *view, const gb_object *owner);
 

@@ -101,6 +101,20 @@ static PyObject *job_outputs(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return list;
 }
 
+static PyObject *new_outputs(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    gb_job *job;
+    gb_object *camera;
+    if (!PyArg_ParseTuple(arguments, "O&O&", as_job, &job, gb_py_object, &camera)) return NULL;
+    PyObject *arrays = PyDict_New();
+    for (size_t i = 0; arrays && i < gb_job_output_count(job); i++) {
+        gb_named_array output;
+        PyObject *array = gb_job_output(job, camera, i, &output) ? gb_py_recycled_array(&output.array) : gb_py_raise();
+        if (!array || PyDict_SetItemString(arrays, output.name, array) < 0) Py_CLEAR(arrays);
+        Py_XDECREF(array);
+    }
+    return arrays;
+}
+
 // From (camera, arrays).
 static bool read_view(const gb_job *job, PyObject *pair, void **destinations, gb_view_order *view) {
     gb_object *camera;
@@ -150,11 +164,8 @@ static PyObject *render_some(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef gb_py_render_functions[] = {
-    {"peek_devices", peek_devices, METH_O, NULL},
-    {"open_renderer", open_renderer, METH_O, NULL},
-    {"close_renderer", close_renderer, METH_O, NULL},
-    {"make_job", make_job, METH_VARARGS, NULL},
-    {"job_outputs", job_outputs, METH_VARARGS, NULL},
-    {"render_some", render_some, METH_VARARGS, NULL},
-    {0},
+    {"peek_devices", peek_devices, METH_O, NULL},     {"open_renderer", open_renderer, METH_O, NULL},
+    {"close_renderer", close_renderer, METH_O, NULL}, {"make_job", make_job, METH_VARARGS, NULL},
+    {"job_outputs", job_outputs, METH_VARARGS, NULL}, {"new_outputs", new_outputs, METH_VARARGS, NULL},
+    {"render_some", render_some, METH_VARARGS, NULL}, {0},
 };

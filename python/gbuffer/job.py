@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
-import numpy as np
-
 from . import _convert, _core
 from ._convert import Array
 from .camera import Camera
@@ -38,7 +36,7 @@ class Job:
         return _core.job_outputs(self._handle, _convert.instance(camera, Camera, "camera"))
 
     def render(self, renderer: "_core.RendererHandle", camera: Camera) -> Frame:
-        arrays = {name: np.empty(shape, dtype) for name, shape, dtype in self.layout(camera)}
+        arrays = _core.new_outputs(self._handle, _convert.instance(camera, Camera, "camera"))
         return self.render_some(renderer, [(camera, arrays)])[0]
 
     def render_some(self, renderer: "_core.RendererHandle", views: Sequence[View]) -> list[Frame]:

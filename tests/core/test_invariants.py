@@ -60,6 +60,17 @@ def test_nothing_depends_on_what_was_rendered_before():
         assert differing(used.render(scene, CAMERA, "all"), fresh.render(scene, CAMERA, "all")) == []
 
 
+def test_an_array_is_the_callers_for_as_long_as_any_view_of_it_lives():
+    scene = still_life()
+    expected = gb.render(scene, CAMERA, "normal").normal.copy()
+    row = gb.render(scene, CAMERA, "normal").normal[75]
+    for _ in range(100):
+        other = gb.render(gb.Scene(), CAMERA, "normal").normal
+    assert same_bits(row, expected[75]) and expected[75].any()
+    assert other.flags.owndata and not other.any()
+    other.resize(2 * other.size, refcheck=False)
+
+
 def test_with_given_ids_the_order_of_adding_changes_nothing():
     assert (
         differing(gb.render(still_life([5, 2, 0, 4, 3, 1]), CAMERA, "all"), gb.render(still_life(), CAMERA, "all"))
