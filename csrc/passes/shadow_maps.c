@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/draw/draw.h"
+#include "frame/kernel.h"
 #include "frame/light/shadow_ranges.h"
 #include "math/depth.h"
 #include "passes/passes.h"
@@ -12,6 +13,8 @@
 // Casters are pushed back by their slope over this many texels, which covers the filter's reach. Unlike an offset along
 // the receiver's normal, that moves no shadow's edge. lib/shadows.glsl repeats it.
 static const float SLOPE_BIAS = 2.75F;
+
+static const gb_sampling COMPARING = {.linear = true, .compare = true};
 
 enum { SAMPLE_ROWS = 24, SAMPLE_COLUMNS = 32 };
 
@@ -45,26 +48,6 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
                        GB_BIT(GB_SHADOW_MAPS)};
 }
 
-// A sparse grid of what the camera sees.
-static size_t sample_view(const gb_frame *frame, gb_shadow_sample *samples) {
-    const gb_optics *optics = &frame->view.optics;
-    float *line = gb_allocate((size_t)optics->width, sizeof *line);
-    size_t count = 0;
-    for (int i = 0; line && i < SAMPLE_ROWS; i++) {
-        int row = i * (optics->height - 1) / (SAMPLE_ROWS - 1);
-        gb_image_read(frame->images[GB_DEPTH], (gb_region){.first_row = row, .rows = 1}, GB_FLOAT32, 1, line);
-        gb_depth_from_raw(optics, line, (size_t)optics->width, line);
-        for (int k = 0; k < SAMPLE_COLUMNS; k++) {
-            int column = k * (optics->width - 1) / (SAMPLE_COLUMNS - 1);
-            if (line[column] == 0 || !isfinite(line[column])) continue;
-            samples[count++] = (gb_shadow_sample){gb_optics_unproject(optics, column, row, line[column]),
-                                                  (optics->is_orthographic ? 1 : line[column]) / optics->fy};
-        }
-    }
-    free(line);
-    return count;
-}
-
 static void destroy(void *pointer) {
     gb_image_destroy(((shadow_maps *)pointer)->image);
     gb_shadow_ranges_free(&((shadow_maps *)pointer)->ranges);
@@ -82,13 +65,15 @@ static shadow_maps *maps_of(gb_frame *frame, const gb_placed_light *light) {
                         (gb_cached){gb_allocate(1, sizeof *maps), destroy, .cost = bytes});
 }
 
-static void make_room(shadow_maps *maps) {
-    if (maps->image && maps->image->desc.depth >= maps->views.count) return;
+// Returns whether it had to make a new image.
+static bool make_room(shadow_maps *maps) {
+    if (maps->image && maps->image->desc.depth >= maps->views.count) return false;
     int resolution = maps->views.layers[0].width;
     gb_image_destroy(maps->image);
     maps->image =
         gb_image_create((gb_image_desc){GB_DEPTH32F, resolution, resolution, maps->views.count, .type = GB_2D_ARRAY});
     memset(maps->contents, 0, sizeof maps->contents);
+    return true;
 }
 
 // Users' GLSL can read the time, the main light and the ambient light, and sample what commands drew.
@@ -149,25 +134,60 @@ static shadow_block describe(const gb_shadow_views *views, gb_vec3 eye) {
     return block;
 }
 
+// A sparse grid of what the camera sees, held against the first cascade.
+static size_t survey(gb_frame *frame, const shadow_maps *maps, gb_shadow_sample *samples) {
+    float cells[SAMPLE_ROWS * SAMPLE_COLUMNS][2];
+    shadow_block block = describe(&maps->views, frame->view.eye);
+    gb_image *image = gb_image_borrow((gb_image_desc){GB_RG32F, SAMPLE_COLUMNS, SAMPLE_ROWS});
+    gb_bind_block(GB_BLOCK_SHADOWS, gb_stream_copy(&block, sizeof block));
+    gb_run_kernel(frame,
+                  &(gb_kernel){"passes/shadow_survey.comp", .width = SAMPLE_COLUMNS, .height = SAMPLE_ROWS,
+                               .bindings = {{"gb_destination", image}, {"gb_shadow_map_0", maps->image, COMPARING}}});
+    gb_image_read(image, (gb_region){0}, GB_FLOAT32, 2, cells);
+    gb_image_return(image);
+    const gb_optics *optics = &frame->view.optics;
+    size_t count = 0;
+    for (int i = 0; i < SAMPLE_ROWS * SAMPLE_COLUMNS && !gb_failed(); i++) {
+        int column = i % SAMPLE_COLUMNS * (optics->width - 1) / (SAMPLE_COLUMNS - 1);
+        int row = i / SAMPLE_COLUMNS * (optics->height - 1) / (SAMPLE_ROWS - 1);
+        float depth;
+        gb_depth_from_raw(optics, cells[i], 1, &depth);
+        if (depth != 0 && isfinite(depth))
+            samples[count++] = (gb_shadow_sample){gb_optics_unproject(optics, column, row, depth),
+                                                  (optics->is_orthographic ? 1 : depth) / optics->fy, cells[i][1] == 0};
+    }
+    return count;
+}
+
+static void draw_layers(gb_frame *frame, const gb_placed_light *light, shadow_maps *maps, int first) {
+    for (int layer = make_room(maps) ? 0 : first; layer < maps->views.count && !gb_failed(); layer++)
+        draw_layer(frame, light, maps, layer);
+}
+
+static void update(gb_frame *frame, const gb_placed_light *light, shadow_maps *maps) {
+    maps->views = gb_fit_shadows(frame->snapshot, light);
+    draw_layers(frame, light, maps, 0);
+    if (!has_cascades(light)) return;
+    gb_shadow_sample samples[SAMPLE_ROWS * SAMPLE_COLUMNS];
+    gb_add_cascades(&maps->views, light, samples, survey(frame, maps, samples));
+    draw_layers(frame, light, maps, 1);
+}
+
 #define FOUR_NAMES(a, b, c, d) "gb_shadow_map_" #a, "gb_shadow_map_" #b, "gb_shadow_map_" #c, "gb_shadow_map_" #d
 
 static void run(gb_frame *frame, GB_NO_DATA) {
     static const char *const names[GB_MAX_SHADOWED_LIGHTS] = {FOUR_NAMES(0, 1, 2, 3), FOUR_NAMES(4, 5, 6, 7),
                                                               FOUR_NAMES(8, 9, 10, 11), FOUR_NAMES(12, 13, 14, 15)};
-    gb_shadow_sample samples[SAMPLE_ROWS * SAMPLE_COLUMNS];
     shadow_block blocks[GB_MAX_SHADOWED_LIGHTS];
     for (size_t slot = 0; slot < frame->snapshot->shadowed_count; slot++) {
         const gb_placed_light *light = &frame->lights[slot];
         shadow_maps *maps = maps_of(frame, light);
         if (!maps) return;
-        maps->views =
-            gb_fit_shadows(frame->snapshot, light, samples, has_cascades(light) ? sample_view(frame, samples) : 0);
-        make_room(maps);
-        for (int layer = 0; layer < maps->views.count && !gb_failed(); layer++) draw_layer(frame, light, maps, layer);
+        update(frame, light, maps);
         if (!slot && gb_uses_shadow_ranges(frame))
             gb_publish_shadow_ranges(frame, &maps->ranges, maps->image, &maps->views, maps->contents);
         blocks[slot] = describe(&maps->views, frame->view.eye);
-        gb_frame_publish(frame, (gb_binding){names[slot], maps->image, {.linear = true, .compare = true}});
+        gb_frame_publish(frame, (gb_binding){names[slot], maps->image, COMPARING});
     }
     gb_frame_set_block(frame, GB_BLOCK_SHADOWS, blocks, frame->snapshot->shadowed_count * sizeof *blocks);
 }

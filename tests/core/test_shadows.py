@@ -63,6 +63,15 @@ def test_cascades_keep_shadows_sharp_on_a_huge_floor():
     assert min(agreement(scene, camera, sun)[1:]) < 0.9
 
 
+def test_no_finer_cascade_is_drawn_for_a_view_that_is_all_in_shadow():
+    scene, camera = simple_shapes(floor=2000)
+    sun = scene.add(simple_light("directional", 1))
+    with gb.Renderer() as renderer:
+        assert renderer.shadow_maps(scene, sun, camera)[1].any()
+        scene.add(gb.shapes.plane(2000), transform=place((0, 50, 0)))
+        assert not renderer.shadow_maps(scene, sun, camera)[1].any()
+
+
 SPONZA_LIGHTS = {
     "directional": lambda: gb.DirectionalLight(direction=(-0.3, -1, 0.15), shadows=True),
     "point": lambda: gb.PointLight(position=(0, 15, 12), shadows=True),

@@ -9,6 +9,8 @@ static const double BORDER = 3;
 static const double COARSE_PIXELS = 2.5, NOTICEABLE_SHARE = 0.02;
 // ...if it is this many times as sharp.
 static const double WORTHWHILE_GAIN = 2;
+// In texels of the first cascade: how far past a lit sample the edge of a shadow may be.
+static const double DARK_REACH = 16;
 // Finer cascades are redrawn as the view moves, so they fill only this much of a side. lib/shadows.glsl repeats it.
 static const double FINE_SHARE = 0.5;
 // Spot lights wider than 60° get the six faces of a point light.
@@ -97,38 +99,59 @@ static size_t keep_samples(gb_shadow_sample *samples, size_t count, gb_box box, 
     return kept;
 }
 
-// A square around the samples, on a grid of sizes and places, so that nearby views get the same one and reuse its map.
-static gb_box snapped_box(const gb_shadow_sample *samples, size_t count, gb_box whole) {
-    gb_box around = GB_EMPTY_BOX;
-    for (size_t i = 0; i < count; i++) around = gb_box_add(around, samples[i].position);
+// Around the samples, but no farther than `reach` from those that light comes near. Empty if there are none.
+static gb_box box_near_light(const gb_shadow_sample *samples, size_t count, double reach) {
+    gb_box lit = GB_EMPTY_BOX, around = GB_EMPTY_BOX;
+    for (size_t i = 0; i < count; i++)
+        if (!samples[i].is_dark) lit = gb_box_add(lit, samples[i].position);
+    if (gb_box_is_empty(lit)) return lit;
+    for (size_t i = 0; i < count; i++) {
+        gb_vec3 p = samples[i].position;
+        p.x = fmin(fmax(p.x, lit.low.x - reach), lit.high.x + reach);
+        p.y = fmin(fmax(p.y, lit.low.y - reach), lit.high.y + reach);
+        around = gb_box_add(around, p);
+    }
+    return around;
+}
+
+// A square around a box, on a grid of sizes and places, so that nearby views get the same one and reuse its map.
+static gb_box snapped_box(gb_box around, gb_box whole) {
     double halvings = fmin(floor(2 * log2(widest(whole) / (1.25 * widest(around)))) / 2, 24);
     double half = widest(whole) * exp2(-halvings) / 2, step = half / 4;
     double x = step * round(gb_box_center(around).x / step), y = step * round(gb_box_center(around).y / step);
     return (gb_box){{x - half, y - half, whole.low.z}, {x + half, y + half, whole.high.z}};
 }
 
-// The first cascade holds every caster, whatever the view. Finer ones cover what the view sees too closely for it.
-static gb_shadow_views fit_cascades(const gb_snapshot *snapshot, const gb_placed_light *light,
-                                    gb_shadow_sample *samples, size_t count) {
+static gb_mat4 axes_of(const gb_placed_light *light) {
+    return gb_pose_along((gb_vec3){0}, light->direction);
+}
+
+static gb_shadow_views first_cascade(const gb_snapshot *snapshot, const gb_placed_light *light) {
+    gb_mat4 axes = axes_of(light), to_light = gb_affine_inverse(&axes);
+    gb_box whole = caster_box(snapshot, light, &to_light);
+    return (gb_shadow_views){
+        {view_of_box(&axes, gb_box_center(whole), whole, light->source->shadow_resolution)}, 1, whole};
+}
+
+void gb_add_cascades(gb_shadow_views *views, const gb_placed_light *light, gb_shadow_sample *samples, size_t count) {
     int resolution = light->source->shadow_resolution;
-    gb_mat4 axes = gb_pose_along((gb_vec3){0}, light->direction), to_light = gb_affine_inverse(&axes);
-    gb_box whole = caster_box(snapshot, light, &to_light), box = whole;
-    gb_shadow_views views = {{view_of_box(&axes, gb_box_center(whole), whole, resolution)}, 1};
+    gb_mat4 axes = axes_of(light), to_light = gb_affine_inverse(&axes);
+    gb_box whole = views->casters, box = whole;
     for (size_t i = 0; i < count; i++) samples[i].position = gb_transform_point(&to_light, samples[i].position);
     double noticeable = fmax(NOTICEABLE_SHARE * (double)count, 1), finer_than = INFINITY,
            texel = widest(whole) / resolution;
     int fine_resolution = (int)(FINE_SHARE * resolution);
-    while (views.count < light->source->cascades) {
+    while (views->count < light->source->cascades) {
         finer_than = fmin(finer_than * 0.75, texel / COARSE_PIXELS);
         count = keep_samples(samples, count, box, finer_than);
-        if ((double)count < noticeable) break;
-        gb_box finer = snapped_box(samples, count, whole);
+        gb_box lit = box_near_light(samples, count, DARK_REACH * widest(whole) / resolution);
+        if ((double)count < noticeable || gb_box_is_empty(lit)) break;
+        gb_box finer = snapped_box(lit, whole);
         if (widest(finer) / fine_resolution * WORTHWHILE_GAIN > texel * 1.001) continue;
         box = finer;
         texel = widest(box) / fine_resolution;
-        views.layers[views.count++] = view_of_box(&axes, gb_box_center(whole), box, fine_resolution);
+        views->layers[views->count++] = view_of_box(&axes, gb_box_center(whole), box, fine_resolution);
     }
-    return views;
 }
 
 static gb_optics perspective_view(gb_mat4 pose, double tan_half_angle, const gb_placed_light *light) {
@@ -137,9 +160,8 @@ static gb_optics perspective_view(gb_mat4 pose, double tan_half_angle, const gb_
     return gb_optics_with_planes(&optics, GB_EMPTY_BOX);
 }
 
-gb_shadow_views gb_fit_shadows(const gb_snapshot *snapshot, const gb_placed_light *light, gb_shadow_sample *samples,
-                               size_t sample_count) {
-    if (light->type == GB_LIGHT_DIRECTIONAL) return fit_cascades(snapshot, light, samples, sample_count);
+gb_shadow_views gb_fit_shadows(const gb_snapshot *snapshot, const gb_placed_light *light) {
+    if (light->type == GB_LIGHT_DIRECTIONAL) return first_cascade(snapshot, light);
     if (!needs_cube(light))
         return (gb_shadow_views){{perspective_view(gb_pose_along(light->position, light->direction),
                                                    fmax(tan(acos(light->cos_outer)), 1e-3), light)},
