@@ -67,9 +67,9 @@ def test_no_finer_cascade_is_drawn_for_a_view_that_is_all_in_shadow():
     scene, camera = simple_shapes(floor=2000)
     sun = scene.add(simple_light("directional", 1))
     with gb.Renderer() as renderer:
-        assert renderer.shadow_maps(scene, sun, camera)[1].any()
+        assert renderer.shadow_maps(scene, camera, sun)[1].any()
         scene.add(gb.shapes.plane(2000), transform=place((0, 50, 0)))
-        assert not renderer.shadow_maps(scene, sun, camera)[1].any()
+        assert not renderer.shadow_maps(scene, camera, sun)[1].any()
 
 
 SPONZA_LIGHTS = {
