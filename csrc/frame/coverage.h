@@ -1,15 +1,12 @@
-// Which tiles of a frame show something. A software device shades empty pixels at full cost, unless it is not sent
-// there.
+// Keeps kernels to the tiles that show something. A software device shades empty pixels at full cost otherwise.
 #pragma once
 
 #include "frame/kernel.h"
 
 typedef struct {
-    gb_tiles covered, empty;
-} gb_coverage;
+    gb_image *images[2];     // all that the kernel writes; either may be NULL
+    const gb_kernel *kernel; // does the empty tiles; if NULL, every empty pixel must get the same values
+} gb_empty_pixels;
 
-// From the depth buffer. It is all zeros where leaving out the empty tiles would not pay; otherwise free
-// `covered.items`.
-gb_coverage gb_find_coverage(const gb_frame *frame);
-// Gives all of an image the value that it has in a tile's first pixel.
-void gb_spread_tile(gb_image *image, gb_tile tile);
+// Gives the same result as gb_run_kernel, for a kernel of the frame's size.
+void gb_run_kernel_where_covered(gb_frame *frame, const gb_kernel *kernel, gb_empty_pixels empty);

@@ -5,18 +5,14 @@
 #include "gpu/gpu.h"
 #include "scene/sdf.h"
 
-static bool is_costly_to_shade(const gb_material *material) {
-    bool textured = false;
-    for (int i = 0; i < GB_SLOT_COUNT; i++) textured |= material->textures[i] != NULL;
-    return textured;
-}
-
-// A prepass sets every triangle up twice to shade every pixel once. That pays where many costly surfaces overlap.
+// A prepass sets every triangle up twice to shade every pixel once. That pays where surfaces overlap and sample much.
 static bool prepass_pays(const gb_snapshot *snapshot, const gb_settings *settings) {
     enum { MANY = 4 };
-    size_t costly = 0;
-    for (size_t i = 0; i < snapshot->item_count; i++) costly += is_costly_to_shade(snapshot->items[i].material);
-    return gb_gpu_is_software() ? costly >= MANY : settings->pipeline == GB_FORWARD && snapshot->item_count >= MANY;
+    size_t textures = 0;
+    for (size_t i = 0; i < snapshot->item_count; i++)
+        for (int slot = 0; slot < GB_SLOT_COUNT; slot++)
+            textures += snapshot->items[i].material->textures[slot] != NULL;
+    return gb_gpu_is_software() ? textures >= MANY : settings->pipeline == GB_FORWARD && snapshot->item_count >= MANY;
 }
 
 static void add_item(gb_traits *traits, const gb_settings *settings, const gb_item *item) {

@@ -157,10 +157,10 @@ void gb_image_write(gb_image *image, gb_dtype dtype, int channels, const void *d
 }
 
 void gb_image_fill(gb_image *image, const void *texel) {
+    if (gb_failed()) return;
     gb_format format = image->desc.format;
-    if (!gb_failed())
-        glClearTexImage(image->id, 0, transfer_format(format, formats[format].channels),
-                        transfer_type(format, formats[format].dtype), texel);
+    glClearTexImage(image->id, 0, transfer_format(format, formats[format].channels),
+                    transfer_type(format, formats[format].dtype), texel);
 }
 
 void gb_image_read(const gb_image *image, gb_region region, gb_dtype dtype, int channels, void *data) {

@@ -1,5 +1,5 @@
 // Resolves the main light's shadow in screen space, from depth alone. The main light is the first with shadows.
-#include "frame/kernel.h"
+#include "frame/coverage.h"
 #include "frame/light/shadow_fit.h"
 #include "passes/passes.h"
 
@@ -9,14 +9,16 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
 }
 
 static void run(gb_frame *frame, GB_NO_DATA) {
+    gb_image *shadow = gb_frame_image(frame, GB_SHADOW, GB_R32F);
+    if (!frame->snapshot->shadowed_count) {
+        gb_image_fill(shadow, &(float){1});
+        return;
+    }
     gb_text defines = {0};
-    if (frame->snapshot->shadowed_count)
-        gb_text_format(&defines, "#define GB_SHADOW_COUNT 1\n#define GB_LOOKUP %s\n%s",
-                       gb_shadow_function(frame->lights),
-                       frame->traits.has_unshadowed ? "#define GB_SOME_UNSHADOWED" : "");
-    gb_run_kernel(frame, &(gb_kernel){"passes/shadow.comp",
-                                      {defines.chars},
-                                      .bindings = {{"gb_destination", gb_frame_image(frame, GB_SHADOW, GB_R32F)}}});
+    gb_text_format(&defines, "#define GB_SHADOW_COUNT 1\n#define GB_LOOKUP %s\n%s", gb_shadow_function(frame->lights),
+                   frame->traits.has_unshadowed ? "#define GB_SOME_UNSHADOWED" : "");
+    gb_run_kernel_where_covered(frame, &(gb_kernel){"passes/shadow.comp", {defines.chars}},
+                                (gb_empty_pixels){{shadow}});
     gb_text_free(&defines);
 }
 

@@ -1,5 +1,5 @@
 // Ambient occlusion, found on a lattice and spread back over the pixels.
-#include "frame/kernel.h"
+#include "frame/coverage.h"
 #include "frame/filter/lattice.h"
 #include "passes/passes.h"
 
@@ -33,12 +33,13 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     gb_lattice_borrow(&lattice, GB_R32F);
     search_horizons(frame, &lattice);
     gb_image *smooth = gb_lattice_smooth(frame, &lattice);
-    gb_frame_image(frame, GB_AMBIENT_OCCLUSION, GB_R32F);
-    gb_run_kernel(frame, &(gb_kernel){"passes/ssao.comp",
-                                      .bindings = {GB_LATTICE_BINDING(&lattice),
-                                                   {"gb_intensity", .numbers = {frame->settings->ssao->intensity}},
-                                                   {"gb_values", smooth},
-                                                   {"gb_guides", lattice.guides}}});
+    gb_image *openness = gb_frame_image(frame, GB_AMBIENT_OCCLUSION, GB_R32F);
+    const gb_kernel spread = {"passes/ssao.comp",
+                              .bindings = {GB_LATTICE_BINDING(&lattice),
+                                           {"gb_intensity", .numbers = {frame->settings->ssao->intensity}},
+                                           {"gb_values", smooth},
+                                           {"gb_guides", lattice.guides}}};
+    gb_run_kernel_where_covered(frame, &spread, (gb_empty_pixels){{openness}});
     gb_image_return(smooth);
     gb_lattice_return(&lattice);
 }

@@ -1,6 +1,6 @@
 // Screen-space reflections. Smooth surfaces trace a ray from every pixel, and rough ones from a coarser lattice.
 #include "base/memory.h"
-#include "frame/kernel.h"
+#include "frame/coverage.h"
 #include "frame/filter/lattice.h"
 #include "frame/light/shading.h"
 #include "passes/passes.h"
@@ -91,46 +91,48 @@ static double or_unlimited(double limit) {
 }
 
 static void trace(const reflections *r, const gb_lattice *lattice, const gb_image *pyramid, roughness_range range,
-                  const char *defines) {
+                  const char *defines, bool has_lobes) {
     const gb_ssr *ssr = r->frame->settings->ssr;
     const gb_optics *optics = &r->frame->view.optics;
     double edge = ssr->edge_fade * GB_MIN(optics->width, optics->height);
-    gb_run_kernel(r->frame,
-                  &(gb_kernel){"passes/ssr_trace.comp",
-                               {r->constants.chars, defines},
-                               lattice->width,
-                               lattice->height,
-                               .bindings = {
-                                   GB_LATTICE_BINDING(lattice),
-                                   {"gb_pyramid", pyramid},
-                                   {"gb_destination", lattice->values},
-                                   {"gb_guides", lattice->guides},
-                                   {"gb_roughness_range", .numbers = {range.least, range.greatest}},
-                                   {"gb_limits", .numbers = {or_unlimited(ssr->max_distance),
-                                                             or_unlimited(ssr->max_depth), ssr->max_roughness}},
-                                   {"gb_fades", .numbers = {edge, ssr->facing_fade, ssr->intensity}},
-                                   {"gb_steps", .numbers = {ssr->steps}},
-                               }});
+    const gb_kernel kernel = {"passes/ssr_trace.comp",
+                              {r->constants.chars, defines, has_lobes ? "#define GB_LOBES" : NULL},
+                              lattice->width,
+                              lattice->height,
+                              .bindings = {
+                                  GB_LATTICE_BINDING(lattice),
+                                  {"gb_pyramid", pyramid},
+                                  {"gb_destination", lattice->values},
+                                  {"gb_guides", lattice->guides},
+                                  {"gb_roughness_range", .numbers = {range.least, range.greatest}},
+                                  {"gb_limits", .numbers = {or_unlimited(ssr->max_distance),
+                                                            or_unlimited(ssr->max_depth), ssr->max_roughness}},
+                                  {"gb_fades", .numbers = {edge, ssr->facing_fade, ssr->intensity}},
+                                  {"gb_steps", .numbers = {ssr->steps}},
+                              }};
+    if (lattice->stride == 1)
+        gb_run_kernel_where_covered(r->frame, &kernel,
+                                    (gb_empty_pixels){{lattice->values, has_lobes ? lattice->guides : NULL}});
+    else
+        gb_run_kernel(r->frame, &kernel);
 }
 
 static void trace_hits(const reflections *r, const gb_image *pyramid) {
     gb_lattice pixels = gb_make_lattice(r->frame, 1);
     pixels.values = gb_frame_image(r->frame, GB_REFLECTION_HIT, GB_RG32F);
-    trace(r, &pixels, pyramid, (roughness_range){-1, 2}, "#define GB_RAYS 1\n#define GB_WRITES_HITS");
+    trace(r, &pixels, pyramid, (roughness_range){-1, 2}, "#define GB_RAYS 1\n#define GB_WRITES_HITS", false);
 }
 
 static void trace_sharp(reflections *r, const gb_image *pyramid, bool has_lobes) {
     gb_lattice_borrow(&r->sharp, GB_RGBA32F);
-    trace(r, &r->sharp, pyramid, (roughness_range){-1, COARSE_ROUGHNESS},
-          has_lobes ? "#define GB_RAYS 1\n#define GB_LOBES" : "#define GB_RAYS 1");
+    trace(r, &r->sharp, pyramid, (roughness_range){-1, COARSE_ROUGHNESS}, "#define GB_RAYS 1", has_lobes);
     if (has_lobes) r->glossy = gb_lattice_smooth(r->frame, &r->sharp);
 }
 
 static void trace_rough(reflections *r) {
     gb_image *pyramid = build_pyramid(r, &r->rough);
     gb_lattice_borrow(&r->rough, GB_RGBA32F);
-    trace(r, &r->rough, pyramid, (roughness_range){COARSE_ROUGHNESS, 2},
-          "#define GB_RAYS GB_ROUGH_RAYS\n#define GB_LOBES");
+    trace(r, &r->rough, pyramid, (roughness_range){COARSE_ROUGHNESS, 2}, "#define GB_RAYS GB_ROUGH_RAYS", true);
     gb_image_return(pyramid);
     for (int i = 0; i < ROUGH_SMOOTHINGS; i++) {
         gb_image *smooth = gb_lattice_smooth(r->frame, &r->rough);

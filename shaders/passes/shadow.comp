@@ -3,10 +3,9 @@
 #include "lib/kernel.glsl"
 #include "lib/shadows.glsl"
 
-writeonly uniform image2D gb_destination;
+writeonly uniform image2D gb_shadow_buffer;
 
 float shadow_at(ivec2 pixel) {
-#ifdef GB_LOOKUP
     float raw_depth = gb_load_raw_depth(pixel);
     bool receives = raw_depth > 0.0;
 #ifdef GB_SOME_UNSHADOWED
@@ -14,9 +13,6 @@ float shadow_at(ivec2 pixel) {
 #endif
     float shadow = GB_MAPPED_SHADOW(0, GB_LOOKUP, gb_relative_position(vec2(pixel) + 0.5, gb_linear_depth(raw_depth)));
     return mix(1.0, shadow, receives);
-#else
-    return 1.0;
-#endif
 }
 
-void gb_pixel(ivec2 pixel) { imageStore(gb_destination, pixel, vec4(shadow_at(pixel))); }
+void gb_pixel(ivec2 pixel) { imageStore(gb_shadow_buffer, pixel, vec4(shadow_at(pixel))); }

@@ -30,8 +30,8 @@ void gb_draw_selection(gb_frame *frame, const gb_draw_pass *pass, gb_selection s
 
 // ---- What a kind of geometry provides ----
 
-// Neighbours in a draw list with one geometry, state and material, but for its colour. Their program is in use and their
-// state is set.
+// Neighbours in a draw list with one geometry, state and material, but for its colour. Their program is in use and
+// their state is set.
 typedef struct {
     gb_frame *frame;
     const gb_draw_pass *pass;

@@ -2,7 +2,7 @@
 #include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "frame/kernel.h"
+#include "frame/coverage.h"
 #include "frame/output/outputs.h"
 
 gb_image *gb_export(gb_frame *frame, const gb_output *output, gb_format format) {
@@ -13,13 +13,16 @@ gb_image *gb_export(gb_frame *frame, const gb_output *output, gb_format format) 
                    : format == GB_R8UI ? "#define GB_UNSIGNED"
                                        : "");
     gb_image *image = gb_frame_borrow(frame, format);
-    gb_run_kernel(
-        frame, &(gb_kernel){"passes/export.comp",
-                            {defines.chars, output->needs & GB_BIT(GB_INDIRECT) ? frame->indirect_defines.chars : NULL,
-                             output->needs & GB_BIT(GB_AMBIENT_OCCLUSION) && frame->settings->ssao
-                                 ? "#define GB_SCREEN_OCCLUSION"
-                                 : NULL},
-                            .bindings = {{"gb_destination", image}}});
+    bool is_occluded = output->needs & GB_BIT(GB_AMBIENT_OCCLUSION) && frame->settings->ssao;
+    const gb_kernel kernel = {"passes/export.comp",
+                              {defines.chars,
+                               output->needs & GB_BIT(GB_INDIRECT) ? frame->indirect_defines.chars : NULL,
+                               is_occluded ? "#define GB_SCREEN_OCCLUSION" : NULL},
+                              .bindings = {{"gb_destination", image}}};
+    if (output->stored.is_set)
+        gb_run_kernel(frame, &kernel);
+    else
+        gb_run_kernel_where_covered(frame, &kernel, (gb_empty_pixels){{image}});
     gb_text_free(&defines);
     return image;
 }
