@@ -22,7 +22,7 @@ typedef enum {
     GB_ERROR_DEVICE,
     GB_ERROR_SHADER,
     GB_ERROR_STATE, // a renderer that is closed or already rendering on this thread
-    GB_ERROR_HOST,  // the host's callback returned false
+    GB_ERROR_HOST,  // the host's callback returned false, or it gave up
 } gb_status;
 
 // Returns and clears this thread's error. The message lasts until the thread's next call.
@@ -149,13 +149,15 @@ size_t gb_job_output_count(const gb_job *job);
 // The name, type and shape of an output as a camera would see it, with no data.
 bool gb_job_output(const gb_job *job, const gb_object *camera, size_t index, gb_named_array *output);
 
-// How a frame calls back. Both run on the thread that called gb_render, and either may be NULL.
+// How a frame calls back. All run on the thread that called gb_render, and any may be NULL.
 typedef struct {
     void *user;
     // Shows buffers mid-frame to the function that `token` stands for, which may change them in place.
     bool (*visit)(void *user, int token, const char *step, const gb_named_array *arrays, size_t count);
     // With the `profile` setting, reports each step. Buffer names are separated by spaces.
     bool (*timed)(void *user, const char *step, double milliseconds, const char *reads, const char *writes);
+    // Asked ten times a second while the frame goes on. True makes it fail after its current step.
+    bool (*gives_up)(void *user);
 } gb_host;
 
 typedef struct {

@@ -37,6 +37,7 @@ int gb_py_renderer(PyObject *object, void *result);
 typedef struct {
     PyObject *visit, *timed; // functions, or None
     PyThreadState *thread;   // saved while the GIL is released
+    bool was_interrupted;    // a Ctrl-C was taken from Python, and is owed to it
 } gb_py_callbacks;
 
 gb_host gb_py_host(gb_py_callbacks *callbacks);

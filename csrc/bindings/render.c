@@ -145,7 +145,7 @@ static PyObject *render_some(PyObject *Py_UNUSED(module), PyObject *arguments) {
     gb_renderer *renderer;
     gb_job *job;
     PyObject *pairs;
-    gb_py_callbacks callbacks;
+    gb_py_callbacks callbacks = {0};
     if (!PyArg_ParseTuple(arguments, "O&O&O!OO", gb_py_renderer, &renderer, as_job, &job, &PyTuple_Type, &pairs,
                           &callbacks.visit, &callbacks.timed))
         return NULL;
@@ -160,7 +160,8 @@ static PyObject *render_some(PyObject *Py_UNUSED(module), PyObject *arguments) {
     size_t drawn = ok ? gb_render_some(renderer, job, views, count, &host) : 0;
     PyEval_RestoreThread(callbacks.thread);
     PyMem_Free((void *)destinations);
-    return ok ? list_facts(views, drawn) : NULL;
+    if (callbacks.was_interrupted) PyErr_SetNone(PyExc_KeyboardInterrupt);
+    return ok && !callbacks.was_interrupted ? list_facts(views, drawn) : gb_py_raise();
 }
 
 PyMethodDef gb_py_render_functions[] = {

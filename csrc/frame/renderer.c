@@ -23,7 +23,7 @@ gb_renderer *gb_renderer_open(int index, gb_device *device) {
     if (!renderer) return NULL;
     renderer->cache.budget = IDLE_BYTES;
     renderer->worker = gb_worker_start();
-    if (renderer->worker && gb_worker_run(renderer->worker, open_device, device)) return renderer;
+    if (renderer->worker && gb_worker_run(renderer->worker, open_device, device, NULL)) return renderer;
     gb_renderer_destroy(renderer);
     return NULL;
 }
@@ -52,6 +52,6 @@ static void run_and_recycle(void *argument) {
     gb_cache_sweep(&render->renderer->cache);
 }
 
-bool gb_renderer_run(gb_renderer *renderer, gb_task task, void *argument) {
-    return gb_worker_run(renderer->worker, run_and_recycle, &(one_render){renderer, task, argument});
+bool gb_renderer_run(gb_renderer *renderer, gb_task task, void *argument, const gb_host *host) {
+    return gb_worker_run(renderer->worker, run_and_recycle, &(one_render){renderer, task, argument}, host);
 }

@@ -10,4 +10,4 @@ struct gb_renderer {
 };
 
 // Runs a task with the renderer's context current, as one render: afterwards, what it borrowed or streamed is recycled.
-bool gb_renderer_run(gb_renderer *renderer, gb_task task, void *argument);
+bool gb_renderer_run(gb_renderer *renderer, gb_task task, void *argument, const gb_host *host);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "gpu/audit.h"
 #include "gpu/state.h"
+#include "gpu/worker.h"
 
 enum { IDLE_PROGRAMS = 96 };
 
@@ -50,6 +51,7 @@ bool gb_gpu_check(const char *doing) {
     gb_gpu.is_lost = gb_gpu.is_lost || glGetGraphicsResetStatus() != GL_NO_ERROR;
     if (gb_gpu.is_lost)
         gb_fail(GB_ERROR_DEVICE, "the device was reset and this renderer's context is lost; make a new gb.Renderer");
+    gb_worker_heed_host();
     return !gb_failed();
 }
 

@@ -9,7 +9,7 @@ void gb_gpu_close(void);
 
 // Whether the device is a CPU rasteriser, where triangles cost about as much as pixels.
 bool gb_gpu_is_software(void);
-// Turns GL's errors into ours. `doing` names the work for the message.
+// Turns GL's errors into ours, and fails if the host has given up. `doing` names the work for the message.
 bool gb_gpu_check(const char *doing);
 // Starts what has been issued.
 void gb_gpu_flush(void);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { STACK_BYTES = 16 << 20 }; // shader compilers recurse deeply
@@ -19,7 +20,11 @@ struct gb_worker {
     gb_task task; // what the holder of the baton is to run; NULL when the baton is an answer
     void *argument;
     gb_error error;
+    const gb_host *host; // of the running task, or NULL
+    atomic_bool host_gave_up;
 };
+
+static _Thread_local const gb_worker *this_worker;
 
 // Drivers' threads do not survive a fork, and a child that waited for them would hang.
 static atomic_int owning_process;
@@ -47,12 +52,36 @@ static void pass_baton(gb_worker *worker, bool to_worker, gb_task task, void *ar
     pthread_cond_signal(&worker->passed);
 }
 
+// With the lock held. False if a tenth of a second has passed instead.
+static bool wait_briefly(gb_worker *worker) {
+    enum { SECOND = 1000000000 };
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    end.tv_nsec += SECOND / 10;
+    if (end.tv_nsec >= SECOND) end.tv_sec++, end.tv_nsec -= SECOND;
+    return pthread_cond_timedwait(&worker->passed, &worker->lock, &end) == 0;
+}
+
+static void wait_for_baton(gb_worker *worker, bool on_worker) {
+    const gb_host *host = on_worker ? NULL : worker->host;
+    pthread_mutex_lock(&worker->lock);
+    while (worker->worker_has_baton != on_worker) {
+        if (!host || !host->gives_up || worker->host_gave_up)
+            pthread_cond_wait(&worker->passed, &worker->lock);
+        else if (!wait_briefly(worker))
+            worker->host_gave_up = host->gives_up(host->user);
+    }
+    pthread_mutex_unlock(&worker->lock);
+}
+
+void gb_worker_heed_host(void) {
+    if (this_worker->host_gave_up) gb_fail(GB_ERROR_HOST, "the host gave up on the frame");
+}
+
 // Runs the other side's tasks until it sends an answer.
 static bool serve(gb_worker *worker, bool on_worker) {
     for (;;) {
-        pthread_mutex_lock(&worker->lock);
-        while (worker->worker_has_baton != on_worker) pthread_cond_wait(&worker->passed, &worker->lock);
-        pthread_mutex_unlock(&worker->lock);
+        wait_for_baton(worker, on_worker);
         if (!on_worker) pthread_rwlock_unlock(&working);
         bool ok = gb_error_move_in(&worker->error);
         if (!worker->task) return ok;
@@ -62,6 +91,7 @@ static bool serve(gb_worker *worker, bool on_worker) {
 }
 
 static void *work(void *worker) {
+    this_worker = worker;
     serve(worker, true);
     return NULL;
 }
@@ -100,16 +130,17 @@ static bool take_turn(gb_worker *worker) {
                                    "functions such as gb.render, or another Renderer");
 }
 
-static bool run_in_turn(gb_worker *worker, gb_task task, void *argument) {
+static bool run_in_turn(gb_worker *worker, gb_task task, void *argument, const gb_host *host) {
+    worker->host = host, worker->host_gave_up = false;
     pass_baton(worker, true, task, argument);
     return serve(worker, false);
 }
 
-bool gb_worker_run(gb_worker *worker, gb_task task, void *argument) {
+bool gb_worker_run(gb_worker *worker, gb_task task, void *argument, const gb_host *host) {
     if (is_forked()) return fail_forked();
     if (!take_turn(worker)) return false;
     bool ok = worker->stopped ? gb_fail(GB_ERROR_STATE, "this renderer is closed; make a new gb.Renderer")
-                              : run_in_turn(worker, task, argument);
+                              : run_in_turn(worker, task, argument, host);
     pthread_mutex_unlock(&worker->turn);
     return ok;
 }
@@ -126,7 +157,7 @@ bool gb_worker_stop(gb_worker *worker, gb_task task, void *argument) {
     if (!worker->stopped) {
         gb_error pending; // the caller may be cleaning up after a failure
         gb_error_move_out(&pending);
-        run_in_turn(worker, task, argument);
+        run_in_turn(worker, task, argument, NULL);
         gb_take_error(NULL);
         pass_baton(worker, true, NULL, NULL);
         pthread_join(worker->thread, NULL); // the driver frees its state for the thread as that ends

@@ -75,5 +75,5 @@ bool gb_blur_array(gb_renderer *renderer, const gb_array *image, double sigma, c
     if (!(sigma >= 0 && sigma <= DBL_MAX))
         return gb_fail(GB_ERROR_VALUE, "sigma must be a finite number of pixels, 0 or more, not %g", sigma);
     request asked = {image, result, image->ndim == 3 ? (int)image->shape[2] : 1, sigma};
-    return find_method(method, &asked.method) && check_image(image) && gb_renderer_run(renderer, run, &asked);
+    return find_method(method, &asked.method) && check_image(image) && gb_renderer_run(renderer, run, &asked, NULL);
 }

@@ -41,7 +41,7 @@ size_t gb_render_some(gb_renderer *renderer, const gb_job *job, gb_view_order *v
         o.shots[i] =
             (gb_shot){renderer, job, job->settings, host, camera, *optics, 1, &job->requests, views[i].destinations};
     }
-    return count && gb_renderer_run(renderer, render_some, &o) ? o.drawn : 0;
+    return count && gb_renderer_run(renderer, render_some, &o, host) ? o.drawn : 0;
 }
 
 bool gb_render(gb_renderer *renderer, const gb_job *job, const gb_object *camera, void *const *destinations,

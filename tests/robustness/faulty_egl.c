@@ -45,7 +45,10 @@ static unsigned reset_status(void) {
     return is_lost ? CONTEXT_RESET : 0;
 }
 
+int checks_before_error = -1;
+
 static unsigned get_error(void) {
+    if (checks_before_error >= 0 && checks_before_error-- == 0) return OUT_OF_MEMORY;
     unsigned error = pending_error ? pending_error : ((unsigned (*)(void))real("glGetError"))();
     pending_error = 0;
     return error;

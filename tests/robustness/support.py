@@ -30,14 +30,19 @@ def fingerprint(renderer=gb, scene=None):
     return hashlib.sha256(b"".join(array.tobytes() for array in frame.values())).hexdigest()
 
 
-def varied_frames(renderer):
-    """Of every kind of geometry, in both pipelines."""
+def varied_scene():
+    """With every kind of geometry."""
     scene, random = small_scene(), np.random.default_rng(0)
     scene.add(gb.Points(random.random((3000, 3))))
     scene.add(gb.Spheres(random.random((3000, 3)) - 1, 0.02))
     scene.add(gb.Lines([np.eye(3)[:2]]), gb.Material(alpha=0.5))
     scene.add(gb.shapes.torus(segments=128))
     scene.add(gb.SDF("float sdf(vec3 p) { return length(p - 0.3) - 0.2; }"))
+    return scene
+
+
+def varied_frames(renderer):
+    scene = varied_scene()
     forward = renderer.render(scene, CAMERA, pipeline="forward")
     return [forward, renderer.render(scene, CAMERA, "all", bloom=gb.Bloom(threshold=0.1))]
 

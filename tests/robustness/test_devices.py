@@ -161,3 +161,35 @@ def test_a_fault_raises_and_a_new_renderer_then_works(faulty_egl, fault, message
     good = fingerprint()
     expected = [good, good, message, message, good if recovers else message, good, good]
     assert re.fullmatch("\n".join(f"{line}.*" for line in expected), printed), printed
+
+
+def test_a_failure_at_any_point_of_a_frame_leaves_nothing_wrong_behind(faulty_egl, soak):
+    """Each attempt has new meshes, textures, shadow maps and probes to make."""
+    printed = run_python(
+        f"""
+        import ctypes, itertools, pickle
+        countdown = ctypes.c_int.in_dll(ctypes.CDLL("libEGL.so.1"), "checks_before_error")
+        scene, commands = varied_scene(), gb.CommandBuffer("after_lighting")
+        scene.environment = gb.Environment(np.ones((2, 4, 3)))
+        scene.add(gb.ReflectionProbe(position=(0, 1, 0), bounds=[(-2, -2, -2), (2, 2, 2)], resolution=8))
+        commands.blur("hdr", "hdr", 1)
+
+        def draw(scene):
+            frames = gb.render_batch(scene, [CAMERA] * 2, ("color", "normal", "uv"), ssr=True, ssao=True, bloom=True)
+            frame = gb.render(scene, CAMERA, commands=commands, antialias=2)
+            return [array.tobytes() for array in (*frames.arrays.values(), frame.color)]
+
+        expected = draw(scene)
+        for checks in itertools.count(0, {1 if soak else 13}):
+            twin, countdown.value = pickle.loads(pickle.dumps(scene)), checks
+            try:
+                draw(twin)
+                break
+            except MemoryError:
+                assert draw(twin) == expected, checks
+        print(checks)
+        """,
+        timeout=3600 if soak else 300,
+        **faulty_egl,
+    )
+    assert int(printed) > 50

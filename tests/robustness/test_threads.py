@@ -147,3 +147,30 @@ def test_ctrl_c_ends_a_batch_at_the_next_view_and_the_renderer_works_on():
     """)
     views, works = printed.split()
     assert int(views) < 1000 and works == "True"
+
+
+def test_ctrl_c_ends_a_long_view_and_the_renderer_works_on():
+    printed = run_python("""
+        import signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        before, color = fingerprint(), np.zeros((1, 2000, 2000, 3), np.uint8)
+        camera = gb.Camera.framing(small_scene(), width=2000, height=2000)
+        try:
+            threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+            gb.render_batch(small_scene(), [camera], "color", out={"color": color}, antialias=256, ssao=True)
+        except KeyboardInterrupt:
+            print(color.any(), fingerprint() == before)
+    """)
+    assert printed == "False True"
+
+
+def test_a_handler_of_the_users_own_waits_for_the_view_and_may_close_the_renderer():
+    printed = run_python("""
+        import signal, threading
+        renderer, scene = gb.Renderer(), small_scene()
+        camera = gb.Camera.framing(scene, width=1000, height=1000)
+        signal.signal(signal.SIGINT, lambda *_: print(renderer.close()))
+        threading.Timer(0.15, os.kill, (os.getpid(), signal.SIGINT)).start()
+        print(renderer.render(scene, camera, antialias=16).color.any())
+    """)
+    assert sorted(printed.split()) == ["None", "True"]
