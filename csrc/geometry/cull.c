@@ -8,8 +8,8 @@ enum { LANES = 16 };
 
 // In pixels. Snapping moves a vertex by up to 1/512.
 static const float SNAPPING = 1.0F / 448;
-// In pixels. Few triangles with edges this short span two pixel centres.
-static const float SHORT_EDGE = 0.7F;
+// In pixels. Few triangles with shorter edges than these span two pixel centres, or three.
+static const float SHORT_EDGE = 0.5F, LONG_EDGE = 1.2F;
 // Of a sum of products, relative to its largest term, allowing for the shader's different order of operations.
 static const float ROUNDING = 4e-7F;
 
@@ -76,14 +76,15 @@ GB_INLINE void edge_functions(const float x[3], const float y[3], float e[3]) {
 // Whether any of the side×side pixel centres from the origin on is within `slack` of being inside a triangle.
 GB_INLINE int touches_block(const float x[3], const float y[3], const float at_origin[3], float slack, int side) {
     int touches = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 9
     for (int sample = 0; sample < side * side; sample++) {
+        int column = sample % side, row = sample / side;
         float e[3];
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
             e[k] = at_origin[k];
-            if (sample & 1) e[k] += y[k] - y[(k + 1) % 3];
-            if (sample & 2) e[k] += x[(k + 1) % 3] - x[k];
+            if (row) e[k] += (float)row * (x[(k + 1) % 3] - x[k]);
+            if (column) e[k] += (float)column * (y[k] - y[(k + 1) % 3]);
         }
         touches |= (lowest(e[0], e[1], e[2]) >= -slack) | (highest(e[0], e[1], e[2]) <= slack);
     }
@@ -100,11 +101,12 @@ GB_INLINE int may_cover(const gb_culler *culler, float x[3], float y[3], float e
           rows = GB_MIN(bottom, culler->last_row) - first_row;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) x[k] -= first_column, y[k] -= first_row;
-    float slack = 2 * error * (right - left + bottom - top), e[3];
+    // An edge moves by no more than its ends do. The area is moved by all three.
+    float slack = error * (right - left + bottom - top), e[3];
     edge_functions(x, y, e);
     float area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
     int is_large = GB_MAX(columns, rows) >= (float)side;
-    return (GB_MIN(columns, rows) >= 0) & !(area * culler->unwanted_area > slack) &
+    return (GB_MIN(columns, rows) >= 0) & !(area * culler->unwanted_area > 2 * slack) &
            (is_large | touches_block(x, y, e, slack, side));
 }
 
@@ -175,10 +177,13 @@ GB_INLINE size_t cull_cluster(const gb_culler *culler, const gb_clusters *cluste
             corners[row / 3][row % 3][i] = clusters->corners[cluster][row / 3][row % 3][i];
     seen_cluster c = {corners, gb_cluster_size(clusters, cluster), row_over(culler->x, bounds),
                       row_over(culler->y, bounds), row_over(culler->w, bounds)};
+    float edge = bounds->mean_edge * culler->pixels_per_unit / c.w.row[3];
     int32_t keep[GB_CLUSTER_SIZE] = {0};
     if (c.w.row[3] <= 2 * c.w.reach + 128 * c.w.error)
         mark_survivors(*culler, c, 2, true, keep);
-    else if (bounds->mean_edge * culler->pixels_per_unit > SHORT_EDGE * c.w.row[3])
+    else if (edge > LONG_EDGE)
+        mark_survivors(*culler, c, 3, false, keep);
+    else if (edge > SHORT_EDGE)
         mark_survivors(*culler, c, 2, false, keep);
     else
         mark_survivors(*culler, c, 1, false, keep);
