@@ -30,7 +30,7 @@ typedef struct gb_frame {
     gb_binding published[GB_MAX_PUBLISHED];
     int published_count;
     struct gb_named_texture *named_textures;
-    size_t unflushed_indices;
+    size_t unflushed_indices, flush_count;
     uint64_t constants_hash; // of what lib/frame.glsl gives to users' GLSL
 
     gb_text defines;          // for every shader; they follow from the traits

@@ -10,6 +10,8 @@
 static const char *const flag_names[] = {"GB_HAS_POSITION", "GB_HAS_NORMAL",  "GB_HAS_UV",  "GB_HAS_UV2",
                                          "GB_HAS_COLOR",    "GB_HAS_TANGENT", "GB_HAS_FACE"};
 
+enum { BATCH = 3 * 2048 }; // indices
+
 #define ATTRIBUTE(name, condition) ((unsigned)((condition) != 0) << GB_ATTRIBUTE_##name)
 
 static gb_geometry_variant variant(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
@@ -28,18 +30,19 @@ static gb_geometry_variant variant(const gb_frame *frame, const gb_draw_pass *pa
         ATTRIBUTE(FACE, hooked || (shaded && !smooth) || pass->outputs & (GB_BIT(GB_PRIMITIVE) | GB_BIT(GB_FACE)))};
 }
 
-// The rasteriser's threads only start on a flush. Flushing often lets them work while this thread sets up triangles.
+// The rasteriser's threads only start on a flush, and then work while this thread sets up triangles. Each flush has a
+// cost, so the first comes early and the later ones ever more seldom.
 static void draw_and_overlap(gb_frame *frame, const gb_draw_call *call) {
-    enum { INDICES_PER_FLUSH = 3 * 4096 };
     gb_draw(call);
     frame->unflushed_indices += call->count;
-    if (frame->unflushed_indices < INDICES_PER_FLUSH) return;
+    if (frame->unflushed_indices < (size_t)BATCH << GB_MIN(frame->flush_count, 3)) return;
     frame->unflushed_indices = 0;
+    frame->flush_count++;
     gb_gpu_flush();
 }
 
 static void draw_survivors(gb_run *run, const gb_item *item, const gb_clusters *clusters, const uint32_t *indices) {
-    enum { BATCH = 3 * 4096, ROOM = BATCH + 3 * GB_CLUSTER_SIZE + 1 };
+    enum { ROOM = BATCH + 3 * GB_CLUSTER_SIZE + 1 };
     const gb_view *view = run->pass->view;
     gb_mat4 model = gb_rebase(&item->world, item->geometry->pivot, view->eye);
     gb_culler culler = gb_make_culler(&view->optics, &view->to_clip, &model,
