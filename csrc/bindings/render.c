@@ -152,7 +152,8 @@ static PyObject *render_some(PyObject *Py_UNUSED(module), PyObject *arguments) {
     gb_view_order views[GB_MAX_VIEWS_AT_ONCE];
     size_t count = (size_t)Py_MIN(PyTuple_Size(pairs), GB_MAX_VIEWS_AT_ONCE), outputs = gb_job_output_count(job);
     void **destinations = PyMem_Calloc(count * outputs + 1, sizeof(void *));
-    bool ok = destinations || PyErr_NoMemory();
+    if (!destinations) return PyErr_NoMemory();
+    bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = read_view(job, PyTuple_GetItem(pairs, (Py_ssize_t)i), destinations + i * outputs, &views[i]);
     gb_host host = gb_py_host(&callbacks);
