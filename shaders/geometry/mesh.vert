@@ -1,4 +1,5 @@
 #include "geometry/mesh_varyings.glsl"
+#include "geometry/vertex.glsl"
 #include "lib/instance.glsl"
 #include "lib/vertex_light.glsl"
 
@@ -11,17 +12,6 @@ layout(location = 5) in vec4 gb_tangent;
 layout(location = 6) in ivec4 gb_face; // of the triangle whose last corner this is
 
 out GB_MESH_VARYINGS gb_out;
-
-// In the mesh's own coordinates.
-struct Vertex {
-    vec3 position, normal;
-    vec4 tangent, color;
-    vec2 uv, uv2;
-};
-
-#ifdef GB_VERTEX_HOOK
-void vertex(inout Vertex v);
-#endif
 
 Vertex gb_read_vertex(vec3 face_normal) {
     Vertex v = Vertex(gb_position + gb_pivot, face_normal, vec4(0.0), vec4(1.0), vec2(0.0), vec2(0.0));

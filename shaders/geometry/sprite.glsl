@@ -2,22 +2,14 @@
 #include "lib/instance.glsl"
 
 #if defined(GB_VERTEX_STAGE) || defined(GB_SPLATTED)
+#include "geometry/vertex.glsl"
+
 uniform samplerBuffer gb_sprite_positions; // relative to the pivot, with a sphere's radius
 uniform samplerBuffer gb_sprite_colors;
 uniform float gb_sprite_size; // in pixels
 
 // Every corner of a primitive that is not to be drawn.
 const vec4 GB_NOWHERE = vec4(2.0, 2.0, 0.0, 1.0);
-
-struct Vertex {
-    vec3 position, normal;
-    vec4 tangent, color;
-    vec2 uv, uv2;
-};
-
-#ifdef GB_VERTEX_HOOK
-void vertex(inout Vertex v);
-#endif
 
 // A point, the end of a segment, or a centre.
 struct gb_Anchor {

@@ -7,6 +7,7 @@
 //   x normal.x, roughness | y normal.y, F0.r | z diffuse.r, diffuse.g, F0.b's high 8 | w diffuse.b, F0.g, F0.b's low 4,
 //   the stencil's high 4. If any surface has emission or occlusion, rt3 holds those.
 #include "lib/surface.glsl"
+#include "lib/unpack.glsl"
 #include "lib/view.glsl"
 
 const uint GB_STENCIL_LIT = 128u, GB_STENCIL_FORWARD = 32u, GB_STENCIL_UNSHADOWED = 16u;
@@ -17,10 +18,6 @@ struct gb_Stored {
     float roughness, occlusion;
     uint stencil;
 };
-
-// 16 × 255, so that bytes and round decimals are stored exactly.
-const float GB_STEPS_12 = 4080.0;
-const float GB_STEPS_19 = 524287.0;
 
 uvec4 gb_pack(gb_Stored s) {
     vec3 n = s.normal / max(abs(s.normal.x) + abs(s.normal.y) + abs(s.normal.z), 1e-20);
@@ -33,16 +30,12 @@ uvec4 gb_pack(gb_Stored s) {
 
 gb_Stored gb_unpack(uvec4 w) {
     gb_Stored s;
-    vec2 xy = vec2(ivec2(w.xy) >> 12);
-    float z = GB_STEPS_19 - abs(xy.x) - abs(xy.y), fold = max(-z, 0.0);
-    s.normal = normalize(vec3(xy + mix(vec2(fold), vec2(-fold), greaterThanEqual(xy, vec2(0.0))), z));
+    s.normal = normalize(vec3(gb_unpack_normal(w, 0), gb_unpack_normal(w, 1), gb_unpack_normal(w, 2)));
     s.encoded_normal = s.normal * 0.5 + 0.5;
-    vec3 d = vec3(ivec3(w.z >> 20, w.z >> 8 & 4095u, w.w >> 20));
-    vec3 f = vec3(ivec3(w.y & 4095u, w.w >> 8 & 4095u, (w.z & 255u) << 4 | w.w >> 4 & 15u));
-    s.diffuse = d * d * (1.0 / (GB_STEPS_12 * GB_STEPS_12));
-    s.specular = f * f * (1.0 / (GB_STEPS_12 * GB_STEPS_12));
-    s.roughness = float(int(w.x & 4095u)) * (1.0 / GB_STEPS_12);
-    s.stencil = (w.w & 15u) << 4;
+    s.diffuse = vec3(gb_unpack_diffuse(w, 0), gb_unpack_diffuse(w, 1), gb_unpack_diffuse(w, 2));
+    s.specular = vec3(gb_unpack_specular(w, 0), gb_unpack_specular(w, 1), gb_unpack_specular(w, 2));
+    s.roughness = gb_unpack_roughness(w);
+    s.stencil = gb_unpack_stencil(w);
     s.emission = vec3(0.0);
     s.occlusion = 1.0;
     return s;

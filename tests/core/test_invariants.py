@@ -128,6 +128,21 @@ def test_culling_drops_no_triangle_that_covers_a_pixel(model, double_sided):
             assert differing(*frames) == []
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_culling_is_exact_for_triangles_of_any_size_at_any_scale(seed):
+    rng = np.random.default_rng(seed)
+    count, scale = 3000, 10 ** rng.uniform(-3, 4)
+    origin = rng.normal(size=3) * scale * 10 ** rng.uniform(-1, 4)
+    sizes = 10 ** rng.uniform(-3, rng.uniform(-2, 2), (count, 1, 1)) * 10 ** rng.uniform(-2, 0, (count, 1, 3))
+    corners = origin + scale * (rng.normal(size=(count, 1, 3)) + rng.normal(size=(count, 3, 3)) * sizes)
+    scene = gb.Scene()
+    mesh = gb.Mesh(corners.reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))
+    scene.add(mesh, gb.Material(double_sided=seed % 2 == 0))
+    eye = origin + rng.normal(size=3) * scale * 10 ** rng.uniform(-1, 1)
+    camera = gb.Camera.look_at(eye, origin, fov_y_degrees=10 ** rng.uniform(1, 2.2), width=331, height=250)
+    assert differing(*(gb.render(scene, camera, ("depth", "triangle_id"), fast_paths=on) for on in (True, False))) == []
+
+
 def test_only_the_needed_passes_run():
     def passes(outputs, **settings):
         return {step.name: step for step in gb.render(still_life(), CAMERA, outputs, profile=True, **settings).passes}

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/output/outputs.h"
+#include "frame/output/packed_texel.h"
 #include "gpu/readback.h"
 
 // Pixels are worked on a run at a time, with each part in a row of its own, so that the loops vectorise in the cache.
@@ -22,14 +23,16 @@ typedef struct {
     float to_view[3][3];
 } run;
 
-// These two mirror gb_unpack in lib/gbuffer.glsl.
+GB_INLINE uvec4 texel_at(const word *w) {
+    return (uvec4){w[0].bits, w[1].bits, w[2].bits, w[3].bits};
+}
+
 GB_VECTORISED static void unpack_normals(const run *r, part_row *restrict parts) {
     const word *restrict w = r->texels;
     const run constants = *r;
     for (int i = 0; i < constants.count; i++, w += 4) {
-        float x = (float)(w[0].whole >> 12), y = (float)(w[1].whole >> 12), z = 524287 - fabsf(x) - fabsf(y);
-        float fold = GB_MIN(z, 0.0F);
-        x += x >= 0 ? fold : -fold, y += y >= 0 ? fold : -fold;
+        uvec4 texel = texel_at(w);
+        float x = gb_unpack_normal(texel, 0), y = gb_unpack_normal(texel, 1), z = gb_unpack_normal(texel, 2);
         float length = sqrtf(x * x + y * y + z * z), normal[3] = {x / length, y / length, z / length};
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
@@ -43,24 +46,18 @@ GB_VECTORISED static void unpack_normals(const run *r, part_row *restrict parts)
     }
 }
 
-GB_INLINE float color_of(uint32_t root) {
-    int steps = (int)(root & 4095);
-    return (float)(steps * steps) / (4080.0F * 4080.0F);
-}
-
 GB_VECTORISED static void unpack_material(const run *r, part_row *restrict parts) {
     const word *restrict w = r->texels;
     for (int i = 0, count = r->count; i < count; i++, w += 4) {
-        parts[GB_PART_DIFFUSE][i].number = color_of(w[2].bits >> 20);
-        parts[GB_PART_DIFFUSE + 1][i].number = color_of(w[2].bits >> 8);
-        parts[GB_PART_DIFFUSE + 2][i].number = color_of(w[3].bits >> 20);
-        parts[GB_PART_SPECULAR][i].number = color_of(w[1].bits);
-        parts[GB_PART_SPECULAR + 1][i].number = color_of(w[3].bits >> 8);
-        parts[GB_PART_SPECULAR + 2][i].number = color_of(w[2].bits << 4 | (w[3].bits >> 4 & 15));
-        float roughness = (float)(w[0].whole & 4095) / 4080;
-        parts[GB_PART_ROUGHNESS][i].number = roughness;
-        parts[GB_PART_SMOOTHNESS][i].number = 1 - roughness;
-        parts[GB_PART_STENCIL][i].bits = (w[3].bits & 15) << 4;
+        uvec4 texel = texel_at(w);
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++) {
+            parts[GB_PART_DIFFUSE + k][i].number = gb_unpack_diffuse(texel, k);
+            parts[GB_PART_SPECULAR + k][i].number = gb_unpack_specular(texel, k);
+        }
+        parts[GB_PART_ROUGHNESS][i].number = gb_unpack_roughness(texel);
+        parts[GB_PART_SMOOTHNESS][i].number = 1 - gb_unpack_roughness(texel);
+        parts[GB_PART_STENCIL][i].bits = gb_unpack_stencil(texel);
     }
 }
 
