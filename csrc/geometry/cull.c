@@ -86,7 +86,8 @@ GB_INLINE int touches_block(const float x[3], const float y[3], const float at_o
             if (row) e[k] += (float)row * (x[(k + 1) % 3] - x[k]);
             if (column) e[k] += (float)column * (y[k] - y[(k + 1) % 3]);
         }
-        touches |= (lowest(e[0], e[1], e[2]) >= -slack) | (highest(e[0], e[1], e[2]) <= slack);
+        touches |= lowest(e[0], e[1], e[2]) >= -slack;
+        touches |= highest(e[0], e[1], e[2]) <= slack;
     }
     return touches;
 }
@@ -172,9 +173,10 @@ GB_INLINE size_t cull_cluster(const gb_culler *culler, const gb_clusters *cluste
                               const uint32_t *indices, uint32_t *kept) {
     const gb_cluster_bounds *bounds = &clusters->bounds[cluster];
     _Alignas(64) float corners[3][3][GB_CLUSTER_SIZE];
-    for (int row = 0; row < 9; row++)
-        for (int i = 0; i < GB_CLUSTER_SIZE; i++)
-            corners[row / 3][row % 3][i] = clusters->corners[cluster][row / 3][row % 3][i];
+    for (int corner = 0; corner < 3; corner++)
+        for (int axis = 0; axis < 3; axis++)
+            for (int i = 0; i < GB_CLUSTER_SIZE; i++)
+                corners[corner][axis][i] = clusters->corners[cluster][corner][axis][i];
     seen_cluster c = {corners, gb_cluster_size(clusters, cluster), row_over(culler->x, bounds),
                       row_over(culler->y, bounds), row_over(culler->w, bounds)};
     float edge = bounds->mean_edge * culler->pixels_per_unit / c.w.row[3];
