@@ -10,7 +10,7 @@ enum { LANES = 16 };
 static const float SNAPPING = 1.0F / 448;
 // In pixels. Few triangles with shorter edges than these span two pixel centres, or three.
 static const float SHORT_EDGE = 0.5F, LONG_EDGE = 1.2F;
-// Of a sum of products, relative to its largest term, allowing for the shader's different order of operations.
+// Of a sum of products, relative to the sum of their sizes: ours and the shader's together.
 static const float ROUNDING = 4e-7F;
 
 // Stores row_weight × clip[row] + w_weight × clip.w, as a function of a point; with a unit normal if asked.
@@ -19,6 +19,17 @@ static void store_row(const gb_mat4 *m, int row, double row_weight, double w_wei
     double scale = unit && gb_length(normal) > 0 ? 1 / gb_length(normal) : 1;
     gb_store3(gb_scale(normal, scale), destination);
     destination[3] = (float)((row_weight * m->m[row][3] + w_weight * m->m[3][3]) * scale);
+}
+
+static gb_screen_row screen_row(const gb_mat4 *to_clip, const gb_mat4 *model, const gb_mat4 *product, int row,
+                                double row_weight, double w_weight) {
+    gb_screen_row result = {0};
+    store_row(product, row, row_weight, w_weight, false, result.value);
+    for (int k = 0; k < 4; k++) {
+        double weight = fabs(row_weight * to_clip->m[row][k]) + fabs(w_weight * to_clip->m[3][k]);
+        for (int column = 0; column < 4; column++) result.terms[column] += (float)(weight * fabs(model->m[k][column]));
+    }
+    return result;
 }
 
 gb_culler gb_make_culler(const gb_optics *optics, const gb_mat4 *to_clip, const gb_mat4 *model, int unwanted_facing) {
@@ -32,9 +43,9 @@ gb_culler gb_make_culler(const gb_optics *optics, const gb_mat4 *to_clip, const 
         .unwanted_facing = determinant != 0 ? (float)unwanted_facing : 0,
         .unwanted_area = (float)(determinant < 0 ? -unwanted_facing : unwanted_facing),
     };
-    store_row(&m, 0, optics->width / 2.0, culler.last_column / 2, false, culler.x);
-    store_row(&m, 1, -optics->height / 2.0, culler.last_row / 2, false, culler.y);
-    store_row(&m, 3, 1, 0, false, culler.w);
+    culler.x = screen_row(to_clip, model, &m, 0, optics->width / 2.0, culler.last_column / 2);
+    culler.y = screen_row(to_clip, model, &m, 1, -optics->height / 2.0, culler.last_row / 2);
+    culler.w = screen_row(to_clip, model, &m, 3, 1, 0);
     for (int side = 0; side < 4; side++) store_row(&m, side / 2, side % 2 ? 1 : -1, 1, true, culler.planes[side]);
     gb_store3(optics->is_orthographic ? gb_transform_direction(&inverse, gb_column(&optics->pose, 2))
                                       : gb_column(&inverse, 3),
@@ -118,16 +129,16 @@ typedef struct {
     float error; // from rounding the corners to steps, and from float32
 } cluster_row;
 
-GB_INLINE cluster_row row_over(const float row[4], const gb_cluster_bounds *bounds) {
+GB_INLINE cluster_row row_over(const gb_screen_row *row, const gb_cluster_bounds *bounds) {
     const float *center = bounds->center;
-    cluster_row over = {.row[3] = apply(row, center[0], center[1], center[2])};
-    float magnitude = fabsf(row[3]);
+    cluster_row over = {.row[3] = apply(row->value, center[0], center[1], center[2])};
+    float magnitude = row->terms[3];
     for (int axis = 0; axis < 3; axis++) {
-        over.row[axis] = row[axis] * bounds->step[axis];
+        over.row[axis] = row->value[axis] * bounds->step[axis];
         over.reach += fabsf(over.row[axis]) * INT16_MAX;
-        magnitude += fabsf(row[axis] * center[axis]);
+        magnitude += row->terms[axis] * (fabsf(center[axis]) + bounds->step[axis] * INT16_MAX);
     }
-    over.error = over.reach * (0.5F / INT16_MAX) + ROUNDING * (magnitude + over.reach);
+    over.error = over.reach * (0.5F / INT16_MAX) + ROUNDING * magnitude;
     return over;
 }
 
@@ -177,8 +188,8 @@ GB_INLINE size_t cull_cluster(const gb_culler *culler, const gb_clusters *cluste
         for (int axis = 0; axis < 3; axis++)
             for (int i = 0; i < GB_CLUSTER_SIZE; i++)
                 corners[corner][axis][i] = clusters->corners[cluster][corner][axis][i];
-    seen_cluster c = {corners, gb_cluster_size(clusters, cluster), row_over(culler->x, bounds),
-                      row_over(culler->y, bounds), row_over(culler->w, bounds)};
+    seen_cluster c = {corners, gb_cluster_size(clusters, cluster), row_over(&culler->x, bounds),
+                      row_over(&culler->y, bounds), row_over(&culler->w, bounds)};
     float edge = bounds->mean_edge * culler->pixels_per_unit / c.w.row[3];
     int32_t keep[GB_CLUSTER_SIZE] = {0};
     if (c.w.row[3] <= 2 * c.w.reach + 128 * c.w.error)

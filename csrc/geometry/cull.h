@@ -5,11 +5,17 @@
 #include "geometry/clusters.h"
 #include "math/camera.h"
 
+// A linear function of a point.
+typedef struct {
+    float value[4];
+    float terms[4]; // the sizes of what the shader adds up to get it. From far away they mostly cancel.
+} gb_screen_row;
+
 // A view, from the coordinates of one mesh.
 typedef struct {
-    float x[4], y[4], w[4]; // give column × w, row × w, and w
-    float planes[4][4];     // the picture's sides, with unit normals
-    float eye[3], eye_w;    // homogeneous: a direction for an orthographic view
+    gb_screen_row x, y, w; // give column × w, row × w, and w
+    float planes[4][4];    // the picture's sides, with unit normals
+    float eye[3], eye_w;   // homogeneous: a direction for an orthographic view
     float last_column, last_row;
     float pixels_per_unit; // where w is 1
     float unwanted_facing; // 1 drops back faces, -1 front faces, 0 neither

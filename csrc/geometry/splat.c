@@ -85,9 +85,9 @@ GB_INLINE void cover_square(float center, float half_size, float last_pixel, int
 GB_INLINE void bound_points(const local_view *view, chunk *restrict c) {
     const gb_culler *screen = &view->screen;
     for (int i = 0; i < c->count; i++) {
-        float w = at(screen->w, c, i), depth = at(view->depth, c, i);
-        cover_square(at(screen->x, c, i) / w, view->half_size, screen->last_column, &c->left[i], &c->right[i]);
-        cover_square(at(screen->y, c, i) / w, view->half_size, screen->last_row, &c->top[i], &c->bottom[i]);
+        float w = at(screen->w.value, c, i), depth = at(view->depth, c, i);
+        cover_square(at(screen->x.value, c, i) / w, view->half_size, screen->last_column, &c->left[i], &c->right[i]);
+        cover_square(at(screen->y.value, c, i) / w, view->half_size, screen->last_row, &c->top[i], &c->bottom[i]);
         bool is_seen = (depth >= view->near) & (depth < view->far);
         c->right[i] = is_seen ? c->right[i] : -1;
     }
@@ -110,8 +110,8 @@ GB_INLINE void bound_spheres(const local_view *view, chunk *restrict c) {
     const gb_culler *screen = &view->screen;
     float depth_stretch = sqrtf(dot(view->depth, view->depth));
     for (int i = 0; i < c->count; i++) {
-        cover_outline(screen->x, screen->w, c, i, screen->last_column, &c->left[i], &c->right[i]);
-        cover_outline(screen->y, screen->w, c, i, screen->last_row, &c->top[i], &c->bottom[i]);
+        cover_outline(screen->x.value, screen->w.value, c, i, screen->last_column, &c->left[i], &c->right[i]);
+        cover_outline(screen->y.value, screen->w.value, c, i, screen->last_row, &c->top[i], &c->bottom[i]);
         float reach = 1.001F * c->radius[i];
         bool is_seen = (reach > 0) & (at(view->depth, c, i) + reach * depth_stretch >= view->near);
         for (int side = 0; side < 4; side++) is_seen &= at(screen->planes[side], c, i) >= -reach;
