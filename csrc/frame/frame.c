@@ -82,7 +82,7 @@ void gb_frame_end(gb_frame *frame) {
 }
 
 void gb_frame_activate(const gb_frame *frame) {
-    for (int i = 0; i < GB_BLOCK_PASS; i++) gb_bind_block((gb_block_binding)i, frame->blocks[i]);
+    for (int i = 0; i < GB_BLOCK_TIERS; i++) gb_bind_block((gb_block_binding)i, frame->blocks[i]);
 }
 
 void gb_frame_set_block(gb_frame *frame, gb_block_binding binding, const void *data, size_t size) {

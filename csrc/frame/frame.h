@@ -26,7 +26,7 @@ typedef struct gb_frame {
     struct gb_plan *plan;
     gb_buffers wanted;                 // what later steps and the outputs need, as seen from the running step
     gb_image *images[GB_BUFFER_COUNT]; // NULL until a step makes them
-    gb_span blocks[GB_BLOCK_PASS];     // bound at the start of every step
+    gb_span blocks[GB_BLOCK_TIERS];    // bound at the start of every step
     gb_binding published[GB_MAX_PUBLISHED];
     int published_count;
     struct gb_named_texture *named_textures;

@@ -10,7 +10,7 @@ static void dispatch_tiles(const gb_program *program, const gb_tiles *tiles) {
         size_t count = GB_MIN(GB_TILES_AT_ONCE, tiles->count - first);
         gb_span block = gb_stream(GB_TILES_AT_ONCE * sizeof(gb_tile));
         if (block.data) memcpy(block.data, tiles->items + first, count * sizeof(gb_tile));
-        gb_bind_block(GB_BLOCK_PASS, block);
+        gb_bind_block(GB_BLOCK_TILES, block);
         gb_dispatch(program, (int)count * GB_TILE_WIDTH, 1, 1);
     }
 }

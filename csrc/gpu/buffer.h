@@ -19,7 +19,8 @@ typedef enum {
     GB_BLOCK_OBJECT,
     GB_BLOCK_SHADOWS,
     GB_BLOCK_INDIRECT,
-    GB_BLOCK_PASS,
+    GB_BLOCK_TIERS, // the ones from here on belong to one draw or kernel, and a kernel may run in the midst of a draw
+    GB_BLOCK_TILES,
 } gb_block_binding;
 
 gb_span gb_buffer_create(const void *data, size_t size);

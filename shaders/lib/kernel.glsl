@@ -9,7 +9,7 @@
 layout(GB_GROUP_SIZE) in;
 
 #ifdef GB_LISTED_TILES
-layout(std140, binding = 7) uniform gb_TileBlock { ivec4 gb_tiles[1024]; }; // each int is a top row and a left column
+layout(std140, binding = 8) uniform gb_TileBlock { ivec4 gb_tiles[1024]; }; // each int is a top row and a left column
 
 ivec2 gb_cell() {
     int tile = gb_tiles[gl_WorkGroupID.x >> 2][gl_WorkGroupID.x & 3u];

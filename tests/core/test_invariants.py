@@ -100,6 +100,13 @@ def test_the_fast_paths_change_nothing(settings):
     assert differing(fast, plain) == []
 
 
+def test_a_hook_that_samples_an_output_keeps_its_vertex_lights():
+    scene = still_life()
+    hook = "uniform sampler2D depth; void surface(inout Surface s) { s.color.r = texture(depth, s.screen_uv).r; }"
+    scene.add(quad(0.5), gb.Material(vertex_lit=True, forward=True, surface=hook), place((0.5, 0.5, 1.5)))
+    assert differing(*(gb.render(scene, CAMERA, "hdr", fast_paths=on) for on in (True, False))) == []
+
+
 def test_settling_shadows_by_blocks_follows_cascades_and_moving_casters():
     scene = still_life()
     scene.lights[0].shadow_resolution = 100
@@ -140,6 +147,20 @@ def test_culling_is_exact_for_triangles_of_any_size_at_any_scale(seed):
     scene.add(mesh, gb.Material(double_sided=seed % 2 == 0))
     eye = origin + rng.normal(size=3) * scale * 10 ** rng.uniform(-1, 1)
     camera = gb.Camera.look_at(eye, origin, fov_y_degrees=10 ** rng.uniform(1, 2.2), width=331, height=250)
+    assert differing(*(gb.render(scene, camera, ("depth", "triangle_id"), fast_paths=on) for on in (True, False))) == []
+
+
+@pytest.mark.parametrize("distance", [30, 1e3, 3e4])
+@pytest.mark.parametrize("orthographic", [False, True])
+def test_culling_is_exact_in_a_narrow_view_from_far_away(distance, orthographic):
+    scene = gb.Scene()
+    scene.add(gb.shapes.sphere(segments=600), transform=place(degrees=(10, 20, 30)))
+    eye, size = np.array([0.68, 0.46, 0.57]) * distance, {"width": 331, "height": 250}
+    camera = (
+        gb.Camera.orthographic(eye, (0, 0, 0), view_height=1, **size)
+        if orthographic
+        else gb.Camera.look_at(eye, (0, 0, 0), fov_y_degrees=57 / distance, **size)
+    )
     assert differing(*(gb.render(scene, camera, ("depth", "triangle_id"), fast_paths=on) for on in (True, False))) == []
 
 

@@ -32,7 +32,7 @@ static void bind_cheap_tiers(const gb_frame *frame, const gb_item *item, const g
         }
     }
     for (int i = 0; i < GB_SH_COUNT; i++) gb_store3(harmonics[i], block.harmonics[i]);
-    gb_bind_block(GB_BLOCK_PASS, gb_stream_copy(&block, sizeof block));
+    gb_bind_block(GB_BLOCK_TIERS, gb_stream_copy(&block, sizeof block));
 }
 
 // One pass, with one per-pixel light or none. It frees the defines.
