@@ -39,7 +39,9 @@ setup(
         Extension(
             "gbuffer._core",
             sources=sorted(map(str, Path("csrc").rglob("*.c"))),
-            depends=sorted(map(str, [*Path("csrc").rglob("*.h"), *Path("shaders").rglob("*.glsl"), Path("tools/cflags.txt")])),
+            depends=sorted(
+                map(str, [*Path("csrc").rglob("*.h"), *Path("shaders").rglob("*.*"), Path("tools/cflags.txt")])
+            ),
             include_dirs=["csrc", str(GENERATED / "include"), numpy.get_include()],
             extra_compile_args=Path("tools/cflags.txt").read_text().split(),
             libraries=["dl", "m", "pthread"],

@@ -87,6 +87,15 @@ const char *gb_field_name(const gb_object *object, size_t index);
 bool gb_node_world_transform(const gb_object *node, double matrix[16]);
 // Writes the lowest and highest corner of everything visible; zeros if there is nothing.
 bool gb_scene_bounds(gb_object *scene, double time, double corners[6]);
+// Tells how each light that is on is shared among the forward tiers of a node, with its index among the scene's lights.
+// `tell` returns false to stop.
+bool gb_light_tiers(gb_object *scene, gb_object *node, int pixel_lights, double time,
+                    bool (*tell)(void *user, size_t index, double pixel, double vertex, double harmonics), void *user);
+
+// The (rows, columns, 4) floats of a Radiance .hdr picture, with no data. It fails if the picture is too large.
+bool gb_rgbe_layout(ptrdiff_t rows, ptrdiff_t columns, gb_array *image);
+// Decodes its flat or run-length scanlines, with an alpha of 1.
+bool gb_decode_rgbe(const unsigned char *bytes, size_t size, size_t rows, size_t columns, float *rgba);
 
 // ---- Cameras and depth; none of these needs a driver ----
 
@@ -135,6 +144,9 @@ gb_renderer *gb_renderer_open(int index, gb_device *device);
 // Waits for a render in progress, then frees the device. Later renders fail.
 bool gb_renderer_close(gb_renderer *renderer);
 void gb_renderer_destroy(gb_renderer *renderer);
+// For the end of the process: waits for the renders that are running and the renderers that are closing, and lets no
+// other start. The driver's exit handlers would otherwise pull its state from under them.
+void gb_halt_renderers(void);
 
 // Takes the snapshot. `outputs` NULL asks for every buffer that the settings produce.
 gb_job *gb_job_create(gb_object *scene, gb_object *settings, const char *const *outputs, size_t output_count);

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 CORE = Path(__file__).parents[1] / "csrc"
-MAY_INCLUDE = {"base": set(), "math": {"base"}, "scene": {"base", "math"}, "gpu": {"base"}}
+MAY_INCLUDE = {"base": set(), "math": {"base"}, "scene": {"base", "math"}, "gpu": {"base"}, "bindings": set()}
 
 
 @pytest.mark.parametrize("folder", MAY_INCLUDE)

@@ -1,18 +1,13 @@
 // Environment files, and the ranking of lights.
 #include "bindings/bindings.h"
-#include "scene/maxima.h"
-#include "scene/rgbe.h"
-#include "scene/tiers.h"
 
 static PyObject *decode_rgbe(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *bytes;
     Py_ssize_t size, rows, columns;
     if (!PyArg_ParseTuple(arguments, "y#nn", &bytes, &size, &rows, &columns)) return NULL;
-    if (rows < 1 || columns < 1 || rows > GB_MAX_IMAGE_SIDE || columns > GB_MAX_IMAGE_SIDE ||
-        rows * columns > GB_MAX_IMAGE_PIXELS)
-        return PyErr_Format(PyExc_ValueError, "it has %zd by %zd pixels; the limits are 1 to %d a side and %d in all",
-                            columns, rows, GB_MAX_IMAGE_SIDE, GB_MAX_IMAGE_PIXELS);
-    PyObject *image = gb_py_array(&(gb_array){GB_FLOAT32, 3, {(size_t)rows, (size_t)columns, 4}});
+    gb_array layout;
+    if (!gb_rgbe_layout(rows, columns, &layout)) return gb_py_raise();
+    PyObject *image = gb_py_array(&layout);
     if (!image || gb_decode_rgbe((const uint8_t *)bytes, (size_t)size, (size_t)rows, (size_t)columns,
                                  PyArray_DATA((PyArrayObject *)image)))
         return image;
@@ -20,8 +15,8 @@ static PyObject *decode_rgbe(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return gb_py_raise();
 }
 
-static bool append_tier(void *list, size_t index, const gb_light_tier *tier) {
-    PyObject *row = Py_BuildValue("nddd", (Py_ssize_t)index, tier->pixel, tier->vertex, tier->harmonics);
+static bool append_tier(void *list, size_t index, double pixel, double vertex, double harmonics) {
+    PyObject *row = Py_BuildValue("nddd", (Py_ssize_t)index, pixel, vertex, harmonics);
     bool ok = row && PyList_Append(list, row) == 0;
     Py_XDECREF(row);
     return ok;

@@ -1,7 +1,6 @@
 // gbuffer._core
 #define GB_IMPORTS_NUMPY
 #include "bindings/bindings.h"
-#include "gpu/worker.h"
 
 static PyObject *exception_type(gb_status status) {
     if (status == GB_ERROR_VALUE) return Py_NewRef(PyExc_ValueError);
@@ -34,7 +33,7 @@ PyObject *gb_py_done(bool ok) {
 static int execute(PyObject *module) {
     static bool halts_at_exit; // a daemon thread may still be rendering then
     if (_import_array() < 0) return -1;
-    halts_at_exit = halts_at_exit || Py_AtExit(gb_workers_halt) == 0;
+    halts_at_exit = halts_at_exit || Py_AtExit(gb_halt_renderers) == 0;
     PyMethodDef *const tables[] = {gb_py_scene_functions, gb_py_camera_functions,   gb_py_render_functions,
                                    gb_py_blur_functions,  gb_py_lighting_functions, NULL};
     for (PyMethodDef *const *table = tables; *table; table++)

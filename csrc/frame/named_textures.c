@@ -109,7 +109,7 @@ bool gb_require_named_texture(const gb_frame *frame, const char *name) {
 static gb_format format_of(gb_dtype dtype, int channels) {
     if (dtype == GB_INT32) return GB_R32I;
     if (dtype != GB_FLOAT32) return channels == 1 ? GB_R8UI : GB_RGBA8;
-    return channels == 1 ? GB_R32F : channels == 2 ? GB_RG32F : GB_RGBA32F;
+    return gb_float_format(channels);
 }
 
 gb_image *gb_image_of_array(const gb_array *array) {

@@ -38,6 +38,12 @@ void gb_renderer_destroy(gb_renderer *renderer) {
     free(renderer);
 }
 
+void gb_between_frames(gb_renderer *renderer) {
+    gb_gpu_check("reading the outputs");
+    gb_gpu_end_render();
+    gb_cache_sweep(&renderer->cache);
+}
+
 typedef struct {
     gb_renderer *renderer;
     gb_task task;
@@ -47,9 +53,7 @@ typedef struct {
 static void run_and_recycle(void *argument) {
     const one_render *render = argument;
     if (gb_gpu_check("starting a render")) render->task(render->argument);
-    gb_gpu_check("reading the outputs");
-    gb_gpu_end_render();
-    gb_cache_sweep(&render->renderer->cache);
+    gb_between_frames(render->renderer);
 }
 
 bool gb_renderer_run(gb_renderer *renderer, gb_task task, void *argument, const gb_host *host) {

@@ -67,7 +67,7 @@ static bool check_sampled_array(const gb_array *array, const gb_slot *slot, int 
 
 static gb_image *upload_array(const gb_array *array, int axes) {
     int channels = array->ndim > axes ? (int)array->shape[axes] : 1;
-    gb_format format = channels == 1 ? GB_R32F : channels == 2 ? GB_RG32F : GB_RGBA32F;
+    gb_format format = gb_float_format(channels);
     gb_image *image =
         gb_image_create((gb_image_desc){format, (int)array->shape[axes - 1], (int)array->shape[axes - 2],
                                         axes == 3 ? (int)array->shape[0] : 1, .type = axes == 3 ? GB_3D : GB_2D});

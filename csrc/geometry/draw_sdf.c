@@ -34,12 +34,8 @@ bool gb_reuses_prepass(const gb_item *item) {
 }
 
 // What a command draws is not.
-static bool is_in_scene(const gb_frame *frame, const gb_item *item) {
-    return ((uintptr_t)item - (uintptr_t)frame->snapshot->items) / sizeof *item < frame->snapshot->item_count;
-}
-
 static unsigned pass_flags(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
-    if (pass->view != &frame->view || !is_in_scene(frame, item)) return 0;
+    if (pass->view != &frame->view || gb_item_index(frame->snapshot, item) < 0) return 0;
     bool has_hits = frame->images[GB_PREPASS_HITS] && gb_reuses_prepass(item) && !item->is_transparent;
     return FLAG(STORES_HITS, pass->outputs & GB_BIT(GB_PREPASS_HITS)) |
            FLAG(LOADS_HITS, has_hits && pass->after_prepass) |

@@ -40,6 +40,10 @@ int gb_format_channels(gb_format format) {
     return formats[format].channels;
 }
 
+gb_format gb_float_format(int channels) {
+    return channels == 1 ? GB_R32F : channels == 2 ? GB_RG32F : GB_RGBA32F;
+}
+
 gb_dtype gb_format_dtype(gb_format format) {
     return formats[format].dtype;
 }

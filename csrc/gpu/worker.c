@@ -173,6 +173,6 @@ void gb_worker_free(gb_worker *worker) {
     free(worker);
 }
 
-void gb_workers_halt(void) {
+void gb_halt_renderers(void) {
     if (!is_forked()) pthread_rwlock_wrlock(&working);
 }

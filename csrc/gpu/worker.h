@@ -18,7 +18,3 @@ bool gb_worker_call_back(gb_worker *worker, gb_task task, void *argument);
 // Runs a last task and ends the thread. After that gb_worker_run fails. Stopping twice is harmless.
 bool gb_worker_stop(gb_worker *worker, gb_task task, void *argument);
 void gb_worker_free(gb_worker *worker);
-
-// For the end of the process: waits for the tasks that are running and the workers that are ending, and lets no other
-// start. The driver's exit handlers would otherwise pull its state from under them.
-void gb_workers_halt(void);

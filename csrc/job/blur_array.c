@@ -54,7 +54,7 @@ static bool check_image(const gb_array *image) {
 
 static gb_format format_for(gb_dtype dtype, int channels) {
     if (dtype == GB_UINT8) return channels == 1 ? GB_R8 : GB_RGBA8;
-    return channels == 1 ? GB_R32F : channels == 2 ? GB_RG32F : GB_RGBA32F;
+    return gb_float_format(channels);
 }
 
 static void run(void *argument) {

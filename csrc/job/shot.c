@@ -7,12 +7,6 @@
 #include "gpu/gpu.h"
 #include "gpu/readback.h"
 
-void gb_between_frames(gb_renderer *renderer) {
-    gb_gpu_check("reading the outputs");
-    gb_gpu_end_render();
-    gb_cache_sweep(&renderer->cache);
-}
-
 static gb_frame frame_of(const gb_shot *shot) {
     return (gb_frame){shot->renderer, &shot->job->snapshot, shot->settings, shot->host,
                       .studio_pose = &shot->camera->optics.pose};

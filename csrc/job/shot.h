@@ -26,5 +26,3 @@ gb_frame_facts gb_shot_facts(const gb_shot *shot);
 
 // The buffer whose average over the samples a request is, as a set; empty if it comes from the centre frame.
 gb_buffers gb_averaged_buffer(const gb_shot *shot, size_t index);
-// Recycles what the frames so far borrowed or streamed, so that a render of many frames needs the memory of one.
-void gb_between_frames(gb_renderer *renderer);

@@ -1,9 +1,11 @@
-#include "scene/rgbe.h"
-
+// The scanlines of a Radiance .hdr file.
 #include "base/error.h"
 #include "base/memory.h"
+#include "gbuffer.h"
+#include "scene/maxima.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {
@@ -52,6 +54,15 @@ static bool read_scanline(stream *in, size_t columns, uint8_t *line) {
     bool ok = ((size_t)start[2] << 8 | start[3]) == columns;
     for (int channel = 0; ok && channel < 4; channel++) ok = read_channel(in, columns, line + channel);
     return ok;
+}
+
+bool gb_rgbe_layout(ptrdiff_t rows, ptrdiff_t columns, gb_array *image) {
+    if (rows < 1 || columns < 1 || rows > GB_MAX_IMAGE_SIDE || columns > GB_MAX_IMAGE_SIDE ||
+        rows * columns > GB_MAX_IMAGE_PIXELS)
+        return gb_fail(GB_ERROR_VALUE, "it has %td by %td pixels; the limits are 1 to %d a side and %d in all", columns,
+                       rows, GB_MAX_IMAGE_SIDE, GB_MAX_IMAGE_PIXELS);
+    *image = (gb_array){GB_FLOAT32, 3, {(size_t)rows, (size_t)columns, 4}};
+    return true;
 }
 
 bool gb_decode_rgbe(const uint8_t *bytes, size_t size, size_t rows, size_t columns, float *rgba) {

@@ -91,6 +91,11 @@ static const gb_geometry *posed_geometry(builder *b, const placement *p) {
     return mesh ? &mesh->geometry : node->geometry;
 }
 
+int gb_item_index(const gb_snapshot *snapshot, const gb_item *item) {
+    uintptr_t index = ((uintptr_t)item - (uintptr_t)snapshot->items) / sizeof *item;
+    return index < snapshot->item_count ? (int)index : -1;
+}
+
 gb_item gb_make_item(const gb_node *node, const gb_geometry *geometry, const gb_mat4 *world) {
     const gb_material *material = node->material;
     gb_item item = {node,

@@ -32,3 +32,5 @@ void gb_snapshot_free(gb_snapshot *snapshot);
 
 // An item for a node at a place, with `geometry` standing in for the node's.
 gb_item gb_make_item(const gb_node *node, const gb_geometry *geometry, const gb_mat4 *world);
+// -1 for a command's item, which is in no snapshot.
+int gb_item_index(const gb_snapshot *snapshot, const gb_item *item);

@@ -134,7 +134,7 @@ static const gb_item *find_item(const gb_snapshot *snapshot, gb_object *node) {
 }
 
 bool gb_light_tiers(gb_object *scene, gb_object *node, int pixel_lights, double time,
-                    bool (*tell)(void *user, size_t index, const gb_light_tier *tier), void *user) {
+                    bool (*tell)(void *user, size_t index, double pixel, double vertex, double harmonics), void *user) {
     bool typed = gb_expect(scene, &gb_scene_class, "scene") && gb_expect(node, &gb_node_class, "node");
     gb_scene *frozen = typed ? gb_freeze(scene) : NULL;
     if (!frozen) return false;
@@ -148,7 +148,7 @@ bool gb_light_tiers(gb_object *scene, gb_object *node, int pixel_lights, double 
     if (ok) gb_rank_lights(item, snapshot.lights, snapshot.light_count, pixel_lights, tiers);
     for (size_t i = 0; ok && i < snapshot.light_count; i++) {
         gb_object **place = (gb_object **)gb_map_get(&places, tiers[i].light->source->base.serial);
-        ok = tell(user, (size_t)(place - frozen->lights.items), &tiers[i]);
+        ok = tell(user, (size_t)(place - frozen->lights.items), tiers[i].pixel, tiers[i].vertex, tiers[i].harmonics);
     }
     gb_map_free(&places);
     free(tiers);

@@ -18,7 +18,3 @@ void gb_rank_lights(const gb_item *item, const gb_placed_light *lights, size_t c
                     gb_light_tier *tiers);
 // What reaches an item's centre from a light, and the unit direction that it comes from.
 gb_vec3 gb_light_at_center(const gb_item *item, const gb_placed_light *light, gb_vec3 *towards);
-
-// Tells the shares of each light that is on, with its index among the scene's lights. `tell` returns false to stop.
-bool gb_light_tiers(gb_object *scene, gb_object *node, int pixel_lights, double time,
-                    bool (*tell)(void *user, size_t index, const gb_light_tier *tier), void *user);

@@ -22,15 +22,9 @@ typedef struct {
     int object_id, unused[3];
 } object_block;
 
-// -1 for a command's item, which is in no snapshot.
-static int index_of(const gb_snapshot *snapshot, const gb_item *item) {
-    uintptr_t index = ((uintptr_t)item - (uintptr_t)snapshot->items) / sizeof *item;
-    return index < snapshot->item_count ? (int)index : -1;
-}
-
 static void fill_instance(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item,
                           gb_instance *destination) {
-    gb_instance instance = {.object_id = item->node->id, .item = index_of(frame->snapshot, item)};
+    gb_instance instance = {.object_id = item->node->id, .item = gb_item_index(frame->snapshot, item)};
     gb_mat4 model = gb_rebase(&item->world, item->geometry->pivot, pass->view->eye);
     double largest = 0;
     for (int row = 0; row < 3; row++) {
@@ -124,7 +118,7 @@ static bool joins_run(const gb_run *run, const gb_variant *variant, const gb_ite
 
 static bool is_hidden(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
     return frame->settings->hides_geometry && frame->host && pass->purpose != GB_FOR_SHADOW &&
-           index_of(frame->snapshot, item) >= 0;
+           gb_item_index(frame->snapshot, item) >= 0;
 }
 
 void gb_draw_items(gb_frame *frame, const gb_draw_pass *pass, const gb_item *const *items, size_t count) {

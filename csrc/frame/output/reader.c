@@ -29,7 +29,7 @@ gb_image *gb_export(gb_frame *frame, const gb_output *output, gb_format format) 
 
 static gb_format export_format(const gb_output *output) {
     if (output->dtype != GB_FLOAT32) return output->dtype == GB_INT32 ? GB_R32I : GB_R8UI;
-    return output->channels == 1 ? GB_R32F : output->channels == 2 ? GB_RG32F : GB_RGBA32F;
+    return gb_float_format(output->channels);
 }
 
 static void read_into(gb_reader *reader, const gb_output *output, void *destination) {
@@ -49,7 +49,8 @@ static void read_into(gb_reader *reader, const gb_output *output, void *destinat
 }
 
 gb_buffers gb_buffers_read_back(const gb_frame *frame, const gb_output *output) {
-    if (!output->read && !output->stored.is_set && !gb_can_unpack(frame, output)) return 0;
+    if (gb_can_unpack(frame, output)) return gb_unpacked_buffers(frame, output);
+    if (!output->read && !output->stored.is_set) return 0;
     return output->needs & ~(frame->traits.is_packed ? 0 : GB_SURFACE);
 }
 

@@ -147,12 +147,25 @@ bool gb_can_unpack(const gb_frame *frame, const gb_output *output) {
     return output->parts.first >= GB_PART_TRIANGLE || (output->parts.first && frame->traits.is_packed);
 }
 
-static void use_part(sweep *s, gb_part part, size_t band_pixels) {
+static bool draws_on(const gb_frame *frame, const gb_output *output, size_t source) {
+    gb_part first = sources[source].first, end = sources[source].end;
+    if (sources[source].buffer == GB_RT3 && !frame->traits.has_extras) return false;
+    return (output->parts.first >= first && output->parts.first < end) ||
+           (output->parts.fourth >= first && output->parts.fourth < end);
+}
+
+gb_buffers gb_unpacked_buffers(const gb_frame *frame, const gb_output *output) {
+    gb_buffers buffers = GB_BIT(GB_DEPTH); // for the mask
+    for (size_t i = 0; i < GB_COUNT(sources); i++)
+        if (draws_on(frame, output, i)) buffers |= GB_BIT(sources[i].buffer);
+    return buffers;
+}
+
+static void use_sources(sweep *s, const gb_output *output, size_t band_pixels) {
     const gb_frame *frame = s->reader->frame;
     for (size_t i = 0; i < GB_COUNT(sources); i++) {
+        if (!draws_on(frame, output, i)) continue;
         gb_buffer buffer = sources[i].buffer;
-        if (part < sources[i].first || part >= sources[i].end || (buffer == GB_RT3 && !frame->traits.has_extras))
-            continue;
         if (!frame->images[buffer])
             gb_fail(GB_ERROR_STATE, "no pass made '%s'", gb_buffer_name(frame->settings, buffer));
         if (!s->bands[buffer]) s->bands[buffer] = gb_allocate_raw(band_pixels, 4 * sizeof(word));
@@ -167,8 +180,7 @@ static void prepare(sweep *s, size_t band_pixels) {
         if (!reader->data[index] || reader->is_read[index] || !gb_can_unpack(reader->frame, output)) continue;
         reader->is_read[index] = true;
         s->outputs[s->output_count++] = output;
-        use_part(s, output->parts.first, band_pixels);
-        use_part(s, output->parts.fourth, band_pixels);
+        use_sources(s, output, band_pixels);
     }
     for (int i = 0; i < RUN; i++) s->parts[GB_PART_ONE][i].number = s->parts[GB_PART_OCCLUSION][i].number = 1;
     for (int k = 0; k < 3; k++) gb_store3(gb_column(&reader->frame->view.optics.pose, k), s->run.to_view[k]);

@@ -30,5 +30,7 @@ typedef enum {
 } gb_part;
 
 bool gb_can_unpack(const gb_frame *frame, const gb_output *output);
+// Those that unpacking this output reads.
+gb_buffers gb_unpacked_buffers(const gb_frame *frame, const gb_output *output);
 // Fills every such output that the reader has memory for and has not read yet.
 void gb_unpack_outputs(gb_reader *reader);
