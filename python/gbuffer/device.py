@@ -1,8 +1,11 @@
 """Finding and choosing the device that renders."""
 
 import json
+import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -48,10 +51,31 @@ def _listed(*, ask_cuda: bool) -> list[Device]:
     return sorted(map(_device, _core.peek_devices(ask_cuda)), key=lambda device: device.is_software)
 
 
+@contextmanager
+def _runtime_folder() -> Iterator[None]:
+    """conda-forge's llvmpipe makes a file there as it starts, and crashes if it cannot.
+
+    Batch jobs often inherit a folder that is gone. With none named, processes race to make one, and the loser crashes.
+    """
+    name, given = "XDG_RUNTIME_DIR", os.environ.get("XDG_RUNTIME_DIR")
+    if given and os.access(given, os.W_OK):
+        yield
+        return
+    os.environ[name] = "/tmp"
+    try:
+        yield
+    finally:
+        if given is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = given
+
+
 def _try(device: Device) -> tuple["_core.RendererHandle | None", Device]:
     global _driver_has_started
     _driver_has_started = True
-    handle, facts = _core.open_renderer(device.index)
+    with _runtime_folder() if device.is_software else nullcontext():
+        handle, facts = _core.open_renderer(device.index)
     return handle, replace(_device(facts), cuda_index=device.cuda_index)
 
 

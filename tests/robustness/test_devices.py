@@ -44,6 +44,11 @@ def test_the_display_variable_is_ignored(display):
     assert run_python("print(fingerprint())", DISPLAY=display) == fingerprint()
 
 
+def test_a_runtime_folder_that_is_gone_does_no_harm(tmp_path):
+    code, gone = "print(fingerprint(), os.environ['XDG_RUNTIME_DIR'])", str(tmp_path / "gone")
+    assert run_python(code, XDG_RUNTIME_DIR=gone) == f"{fingerprint()} {gone}"
+
+
 def test_no_libegl(tmp_path):
     (tmp_path / "libEGL.so.1").touch()
     printed = run_python(REFUSALS.replace("fingerprint", "fingerprint, gb.devices"), LD_LIBRARY_PATH=str(tmp_path))
