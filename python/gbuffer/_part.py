@@ -120,7 +120,9 @@ class Part(Handle):
     def _unusual(self) -> list[str]:
         """The constructor's optional arguments that are no longer at their defaults."""
         parameters = inspect.signature(type(self).__init__).parameters.values()
-        optional = [each.name for each in parameters if each.default is not each.empty]
+        optional = [
+            each.name for each in parameters if each.default is not each.empty and hasattr(type(self), each.name)
+        ]
         blank = type(self).__new__(type(self))
         return [name for name in optional if brief(getattr(self, name)) != brief(getattr(blank, name))]
 

@@ -26,12 +26,23 @@ class Pixels(Part):
         self._write({"pixels": rgba, "encoded": encoded})
 
 
+def _white_of(image: "Image") -> int:
+    """The largest sample in the file of a 2-bit or 4-bit grey image that is not loaded yet; otherwise 0."""
+    packings = [tile[3] for tile in getattr(image, "tile", None) or ()]
+    return 3 if "L;2" in packings else 15 if "L;4" in packings else 0
+
+
 def _with_byte_key(image: "Image") -> "Image":
-    """Pillow cuts a 16-bit RGB PNG's pixels to their high bytes, but not its transparent colour."""
+    """Pillow turns a PNG's pixels into bytes, but not always its transparent colour."""
     key = image.info.get("transparency")
     if image.mode == "RGB" and isinstance(key, tuple) and max(key) > 255:
-        image = image.copy()
-        image.info["transparency"] = tuple(sample >> 8 for sample in key)
+        key = tuple(sample >> 8 for sample in key)
+    elif isinstance(key, int) and (white := _white_of(image)) >= key > 0:
+        key *= 255 // white
+    else:
+        return image
+    image = image.copy()
+    image.info["transparency"] = key
     return image
 
 

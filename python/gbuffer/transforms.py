@@ -15,6 +15,7 @@ from gbuffer.errors import LoadError
 from gbuffer.storage.atomic import write_json
 from gbuffer.storage.camera_record import CameraRecord, camera_from, record_of
 
+ANGLES = {"camera_angle_x", "camera_angle_y"}
 PIXEL_CENTER = 0.5
 # COLMAP's and nerfstudio's names, the one that we write first.
 MODEL_NAMES: dict[Model, tuple[str, ...]] = {
@@ -59,11 +60,10 @@ class _Entry(msgspec.Struct):
 
 
 def _entry(shared: dict[str, Any], frame: dict[str, Any]) -> _Entry:
-    """A null counts as absent. A frame's own angle wins over a shared focal length, as its other keys do."""
+    """A null counts as absent. A frame's own angle replaces the shared focal lengths of both axes."""
     shared, frame = ({key: value for key, value in keys.items() if value is not None} for keys in (shared, frame))
-    for axis in "xy":
-        if f"camera_angle_{axis}" in frame:
-            shared.pop(f"fl_{axis}", None)
+    if frame.keys() & ANGLES:
+        shared = {key: value for key, value in shared.items() if key not in {"fl_x", "fl_y", *ANGLES}}
     return msgspec.convert(shared | frame, _Entry, strict=False)
 
 

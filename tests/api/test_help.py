@@ -77,6 +77,14 @@ def test_reprs_show_what_was_chosen_and_stay_short():
     assert repr(commands) == "CommandBuffer('after_effects': blur hdr -> soft)"
 
 
+def test_a_subclass_with_arguments_of_its_own_has_a_repr():
+    class Gold(gb.Material):
+        def __init__(self, shine=0.3, metallic=1):
+            super().__init__(roughness=shine, metallic=metallic)
+
+    assert "metallic=1" in repr(Gold())
+
+
 def test_near_misses_get_advice():
     scene = gb.Scene()
     camera = gb.Camera.framing(scene, width=8, height=8)

@@ -15,6 +15,7 @@ from distributed import Client
 import gbuffer as gb
 from gbuffer.dataset import overlap, worker
 from gbuffer.transforms import read_transforms
+from robustness.support import run_python
 
 SPAWN = multiprocessing.get_context("spawn")
 OUTPUTS = ("color", "depth", "object_id")
@@ -188,3 +189,14 @@ def test_workers_take_the_gpus_in_turn(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     assert [worker.share_of("auto").index for _ in range(4)] == [1, 2, 1, 2]
     assert worker.share_of("cuda:1") == "cuda:1"
+
+
+def test_a_thread_that_outlives_the_script_finishes_its_data_set(tmp_path):
+    run_python(f"""
+        import threading
+        def work():
+            threading.main_thread().join()
+            gb.render_dataset(small_scene(), [CAMERA] * 3, {str(tmp_path)!r})
+        threading.Thread(target=work).start()
+    """)
+    assert len(finished(tmp_path)) == 3 and (tmp_path / "transforms.json").exists()

@@ -47,6 +47,7 @@ def test_a_frames_own_keys_win(read):
 def test_a_frames_angle_wins_over_a_shared_focal_length_but_its_nulls_do_not(read):
     wide, plain = read(LENS, {"camera_angle_x": np.pi / 2}, {"fl_x": None, "camera_model": None})
     assert np.allclose([wide.project(POINT)[0], plain.project(POINT)[0]], [51.5 + 50 / 4, 71.5])
+    assert np.allclose(np.diag(wide.to_opencv()[0])[:2], 50)
 
 
 def test_another_size_keeps_the_field_of_view(read):
