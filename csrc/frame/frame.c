@@ -13,7 +13,7 @@
 typedef struct {
     float main_light_direction[3], time;
     float main_light_color[3], exposure;
-    float background[4];
+    float background[3], picture_height;
     float sh[GB_SH_COUNT][4];
 } frame_block;
 
@@ -38,8 +38,9 @@ static void upload_constants(gb_frame *frame) {
     gb_vec3 sh[GB_SH_COUNT];
     gb_ambient_sh(frame, sh);
     for (int i = 0; i < GB_SH_COUNT; i++) gb_store3(sh[i], block.sh[i]);
+    frame->constants_hash = gb_hash_bytes(0, &block, sizeof block); // for shadows, which outlast a picture's size
+    block.picture_height = (float)gb_picture_height(settings, frame->view.optics.height);
     gb_frame_set_block(frame, GB_BLOCK_FRAME, &block, sizeof block);
-    frame->constants_hash = gb_hash_bytes(0, &block, sizeof block);
 }
 
 static void write_defines(gb_frame *frame) {

@@ -2,6 +2,7 @@
 #include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "frame/filter/blur.h"
 #include "frame/filter/blur_host.h"
 #include "frame/renderer.h"

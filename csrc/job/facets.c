@@ -89,12 +89,16 @@ static bool is_within_limits(double width, double height) {
     return width <= GB_MAX_IMAGE_SIDE && height <= GB_MAX_IMAGE_SIDE && width * height <= GB_MAX_IMAGE_PIXELS;
 }
 
-// Whole pixels, so that the picture's samples stay where they are; fewer if the facet would grow past the limits.
-static void add_margin(gb_optics *optics, double tangent) {
+// On the sides where the picture goes on into another face. Whole pixels, so that the picture's samples stay where they
+// are; fewer if the facet would grow past the limits.
+static void add_margin(gb_optics *optics, gb_box extent, double tangent) {
+    const double edge = 0.9; // a face ends at 1, and the last sample falls short of that
+    int left = extent.low.x < -edge, top = extent.low.y < -edge;
+    int across = left + (extent.high.x > edge), down = top + (extent.high.y > edge);
     int pixels = (int)fmin(tangent * optics->fx, GB_MAX_IMAGE_SIDE);
-    while (!is_within_limits(optics->width + 2 * pixels, optics->height + 2 * pixels)) pixels /= 2;
-    optics->width += 2 * pixels, optics->height += 2 * pixels;
-    optics->cx += pixels, optics->cy += pixels;
+    while (!is_within_limits(optics->width + across * pixels, optics->height + down * pixels)) pixels /= 2;
+    optics->width += across * pixels, optics->height += down * pixels;
+    optics->cx += left * pixels, optics->cy += top * pixels;
 }
 
 static bool fit_facet(gb_facet *facet, const demand *asked) {
@@ -152,7 +156,7 @@ static void make_facets(const gb_camera *camera, double margin, gb_facets *made,
     for (int i = 0; i < GB_BLIND_FACET; i++) {
         if (!made->facets[i].tap_count) continue;
         if (!fit_facet(&made->facets[i], &demands[i])) return;
-        if (made->is_cube) add_margin(&made->facets[i].optics, margin);
+        if (made->is_cube) add_margin(&made->facets[i].optics, demands[i].extent, margin);
     }
     fit_blind_facet(&made->facets[GB_BLIND_FACET], camera->optics.width);
     list_taps(made, crossings, gb_pixel_count(&camera->optics));

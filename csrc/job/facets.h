@@ -28,7 +28,7 @@ typedef struct {
     gb_tap taps[];
 } gb_facets;
 
-// They do not depend on the pose, and are cached. NULL on failure. A cube's faces see `margin` farther on every side
-// than the picture needs, as a tangent.
+// They do not depend on the pose, and are cached. NULL on failure. A cube's faces see `margin` past the edges that they
+// share, as a tangent.
 gb_facets *gb_facets_acquire(gb_renderer *renderer, const gb_camera *camera, double margin);
 void gb_facets_release(void *facets);

@@ -70,6 +70,9 @@ static void convert_pixel(const transfer *t, uint32_t from, void *value) {
     gb_vec3 ray = gb_along_ray(&t->facet->optics, &t->rays, pixel[0], pixel[1], 1);
     gb_vec3 image = gb_lens_image(&camera->lens, &camera->optics, ray);
     pixel[0] = (float)image.x, pixel[1] = (float)image.y;
+    bool is_inside = pixel[0] > -0.5 && pixel[0] < camera->optics.width - 0.5 && pixel[1] > -0.5 &&
+                     pixel[1] < camera->optics.height - 0.5;
+    if (!is_inside) pixel[0] = pixel[1] = NAN; // a facet sees a little more than the picture
 }
 
 typedef struct {

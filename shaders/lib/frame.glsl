@@ -6,6 +6,7 @@ layout(std140, binding = 1) uniform gb_FrameBlock {
     vec3 gb_main_light_color; // times its intensity; black if there is none
     float gb_exposure;
     vec3 gb_background_color;
+    float gb_picture_height; // in pixels; on a face of a lens's cube, those of its 90°
     vec3 gb_ambient_sh[9];
 };
 

@@ -20,7 +20,7 @@ vec3 gb_blurred_behind(vec2 pixel, float sigma) {
 // then hits, so a typical distance stands in.
 vec3 gb_transmitted(Surface s, gb_Point p) {
     float angle = p.roughness * p.roughness * gb_saturate(abs(gb_material.ior - 1.0));
-    vec3 behind = gb_blurred_behind(gl_FragCoord.xy, 0.25 * gb_resolution.y * angle);
+    vec3 behind = gb_blurred_behind(gl_FragCoord.xy, 0.25 * gb_picture_height * angle);
     return behind * p.diffuse * (1.0 - gb_specular_albedo(p)) * s.transmission;
 }
 #endif

@@ -68,6 +68,7 @@ def test_a_line_covers_its_width(width, offset):
     across = draw(gb.Lines([[(-50, offset, 0), (50, offset, 0)]], width=width))
     down = draw(gb.Lines([[(offset, -50, 0), (offset, 50, 0)]], width=width))
     assert set(across.mask.sum(axis=0)) == set(down.mask.sum(axis=1)) == {width}
+    assert same_bits(across.object_id == 7, across.mask)
     np.testing.assert_allclose(across.depth[across.mask], 4, rtol=1e-6)
 
 

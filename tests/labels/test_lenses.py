@@ -184,7 +184,10 @@ def test_reflection_hits_are_pixels_of_the_distorted_picture():
     scene.add(quad(2), transform=place((0, 1, -2.5)))
     camera = OPENCV["barrel"]
     frame = gb.render(scene, camera, ("reflection", "reflection_hit", "position", "object_id"), ssr=True)
-    found = (frame.object_id == 1) & (frame.reflection[..., 3] > 0.5)
+    has_hit = np.isfinite(frame.reflection_hit[..., 0])
+    pixels = np.rint(frame.reflection_hit[has_hit])
+    assert (pixels >= 0).all() and (pixels < (96, 64)).all()
+    found = (frame.object_id == 1) & (frame.reflection[..., 3] > 0.5) & has_hit
     start = frame.position[found]
     rays = (start - camera.position) * (1, -1, 1)
     expected = camera.project(start + rays * (-2.5 - start[:, 2:]) / rays[:, 2:])[:, :2]
@@ -277,3 +280,22 @@ def test_a_glow_crosses_from_one_face_to_the_next():
     ahead, turned = turned_back(scene, "hdr", bloom=True)
     beyond = np.s_[:, 160:]  # past the first cube's edge. Glows span smaller angles there, so the match is rough
     assert turned[beyond].sum() > 0.05 and ahead[beyond].sum() == pytest.approx(turned[beyond].sum(), rel=0.7)
+
+
+def test_rough_glass_does_not_depend_on_the_faces_overlap():
+    scene = gb.Scene()
+    scene.add(quad(1), gb.Material(color=(1, 1, 1), unlit=True), place((1, 0, -3)))
+    scene.add(quad(1), gb.Material(color=(1, 1, 1), transmission=1, roughness=0.6), place((0, 0, -2)))
+    camera = gb.Camera.equirectangular((0, 0, 0), width=512, height=256)
+
+    def spread_of_the_edge(**settings):
+        slope = np.diff(gb.render(scene, camera, "hdr", **settings).hdr[128, 238:272, 0]).clip(0)
+        return np.sqrt(np.cov(np.arange(len(slope)), aweights=slope))
+
+    assert spread_of_the_edge(ssr=gb.SSR(intensity=0)) == pytest.approx(spread_of_the_edge(), rel=0.1)
+
+
+@pytest.mark.parametrize("name", WIDE)
+def test_the_faces_overlap_changes_geometry_only_by_rounding(name):
+    plain, wider = (gb.render(room(), WIDE[name], ("depth", "object_id"), ssao=on) for on in (False, True))
+    assert np.allclose(plain.depth, wider.depth, rtol=1e-5) and same_bits(plain.object_id, wider.object_id)

@@ -54,7 +54,8 @@ uniform float strength, offset, reach, max_depth;
 
 void surface(inout Surface s) {
 #ifdef GB_FOR_SHADING
-    vec2 uv = s.screen_uv + (mat3(gb_view) * s.normal).xy * vec2(1.0, -1.0) * offset * gb_resolution.y / gb_resolution;
+    vec2 shift = (mat3(gb_view) * s.normal).xy * vec2(1.0, -1.0) * offset * gb_picture_height;
+    vec2 uv = s.screen_uv + shift / gb_resolution;
     vec4 there = texelFetch(effects_grab, ivec2(clamp(uv * gb_resolution, vec2(0.0), gb_resolution - 1.0)), 0);
     vec2 edges = max(1.0 - (2.0 * uv - 1.0) * (2.0 * uv - 1.0), 0.0);
     float facing = 1.0 - gb_saturate(dot(s.normal, s.view_direction));
