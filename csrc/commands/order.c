@@ -142,7 +142,7 @@ static void find_size(const gb_frame *frame, gb_order *order) {
 static void choose_depth(const gb_order *order, gb_draw_state *state) {
     const gb_command *command = order->command;
     gb_buffers written = written_buffers(order);
-    bool is_private = written && !(written & (GB_BIT(GB_FIRST_USER_BUFFER) - 1));
+    bool is_private = written && !(written & GB_BUILT_IN);
     if (command->depth_write >= 0)
         state->depth_write = command->depth_write;
     else if (command->operation == GB_DRAW)
@@ -222,7 +222,7 @@ static bool covers_every_pixel(const gb_order *order) {
 
 static void find_access(const gb_frame *frame, gb_order *order) {
     const gb_command *command = order->command;
-    gb_buffers written = written_buffers(order), built_in = written & (GB_BIT(GB_FIRST_USER_BUFFER) - 1);
+    gb_buffers written = written_buffers(order), built_in = written & GB_BUILT_IN;
     gb_access *access = &order->access;
     *access = (gb_access){sampled_buffers(frame, order) | built_in, written,
                           covers_every_pixel(order) ? written & ~built_in : 0, command->operation == GB_EDIT};

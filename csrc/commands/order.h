@@ -50,3 +50,7 @@ static inline bool gb_draws_deferred(const gb_order *order) {
 static inline bool gb_adds_surface(const gb_order *order) {
     return order->command->operation == GB_DRAW && order->uses_frame_depth && order->state.depth_write;
 }
+
+static inline const gb_command_buffer *gb_command_buffer_at(const gb_settings *settings, size_t index) {
+    return (gb_command_buffer *)settings->commands.items[index];
+}

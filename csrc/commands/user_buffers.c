@@ -39,7 +39,7 @@ static void list_textures(const gb_settings *settings, const char *wanted, int l
     known->count = 0;
     for (int event = 0; event < GB_EVENT_COUNT; event++) {
         for (size_t i = 0; i < settings->commands.count; i++) {
-            const gb_command_buffer *buffer = (gb_command_buffer *)settings->commands.items[i];
+            const gb_command_buffer *buffer = gb_command_buffer_at(settings, i);
             for (size_t k = 0; buffer->event == event && k < buffer->commands.count; k++) {
                 add_targets(known, (gb_command *)buffer->commands.items[k]);
                 if (known->count > last || (wanted && find(known, wanted))) return;

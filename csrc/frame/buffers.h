@@ -36,6 +36,7 @@ typedef enum { GB_BUFFERS(GB_BUFFER_INDEX) GB_FIRST_USER_BUFFER, GB_BUFFER_COUNT
 typedef uint64_t gb_buffers;
 
 #define GB_BIT(buffer) ((gb_buffers)1 << (buffer))
+#define GB_BUILT_IN (GB_BIT(GB_FIRST_USER_BUFFER) - 1)
 #define GB_SURFACE (GB_BIT(GB_RT0) | GB_BIT(GB_RT1) | GB_BIT(GB_RT2) | GB_BIT(GB_RT3) | GB_BIT(GB_STENCIL))
 #define GB_LABELS (GB_BIT(GB_OBJECT_ID) | GB_BIT(GB_PRIMITIVE) | GB_BIT(GB_LOCAL) | GB_BIT(GB_FACE))
 // What lib/gbuffer.glsl reads.

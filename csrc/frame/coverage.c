@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "gpu/readback.h"
 
 enum { FEW_TILES = 32 };

@@ -108,9 +108,8 @@ static void report_time(const gb_frame *frame, const gb_step *step, gb_buffers e
 // What users' GLSL cannot sample in a step. A command makes what it writes. The passes that come before shading see no
 // outputs, so that it makes no difference whether there was a prepass, and no shadow depends on the picture.
 static gb_buffers hidden_from(const gb_step *step, gb_buffers pending) {
-    const gb_buffers built_in = GB_BIT(GB_FIRST_USER_BUFFER) - 1;
-    if (!step->data) return pending | (step->pass->stage <= GB_STAGE_LIGHTING ? built_in : 0);
-    return pending & ~(GB_GBUFFER | GB_LABELS | (step->access.writes & ~built_in));
+    if (!step->data) return pending | (step->pass->stage <= GB_STAGE_LIGHTING ? GB_BUILT_IN : 0);
+    return pending & ~(GB_GBUFFER | GB_LABELS | (step->access.writes & ~GB_BUILT_IN));
 }
 
 static gb_buffers made_by(const gb_step *step) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "scene/mesh.h"
 
 enum { GB_CLUSTER_SIZE = 64 };

@@ -1,6 +1,7 @@
 #include "geometry/cull.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 
 #include <string.h>
 

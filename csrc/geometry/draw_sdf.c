@@ -1,6 +1,7 @@
 // Distance fields as a kind of geometry: the back faces of a box, whose fragments march.
 #include "geometry/draw_sdf.h"
 
+#include "frame/draw/flags.h"
 #include "base/error.h"
 #include "frame/draw/draw.h"
 #include "frame/scope.h"
@@ -19,12 +20,7 @@
     X(LOADS_HITS)     \
     X(STOPS_AT_SCENE) \
     X(WATCHES_LOOPS)
-#define FLAG_INDEX(name) name,
-#define FLAG_NAME(name) "GB_" #name,
-#define FLAG(name, condition) ((unsigned)((condition) != 0) << (name))
-
-enum { FLAGS(FLAG_INDEX) };
-static const char *const flag_names[] = {FLAGS(FLAG_NAME)};
+GB_DECLARE_FLAGS(FLAGS);
 
 // The automatic length of a ray that no box ends, in diagonals of the box.
 static const double RAY_DIAGONALS = 1e4;
@@ -33,7 +29,6 @@ bool gb_reuses_prepass(const gb_item *item) {
     return item->geometry->base.class == &gb_sdf_class && ((const gb_sdf *)item->geometry)->reuse_prepass;
 }
 
-// What a command draws is not.
 static unsigned pass_flags(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
     if (pass->view != &frame->view || gb_item_index(frame->snapshot, item) < 0) return 0;
     bool has_hits = frame->images[GB_PREPASS_HITS] && gb_reuses_prepass(item) && !item->is_transparent;

@@ -90,7 +90,7 @@ static void prepare(const gb_run *run) {
 // A software rasteriser's threads only start on a flush, so it gets the primitives in batches.
 static void draw_primitives(gb_run *run, size_t vertices_each) {
     enum { BATCH = 16384 };
-    size_t count = run->items[0]->geometry->primitive_count, batch = gb_gpu_is_software() ? BATCH : count;
+    size_t count = run->items[0]->geometry->primitive_count, batch = gb_takes_cpu_paths(run->frame) ? BATCH : count;
     for (size_t first = 0; first < count && !gb_failed(); first += batch) {
         if (first) gb_gpu_flush();
         run->call.first = vertices_each * first;

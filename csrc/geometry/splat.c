@@ -1,6 +1,7 @@
 #include "geometry/splat.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "geometry/cull.h"
 #include "scene/sprites.h"
 

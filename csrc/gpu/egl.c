@@ -120,20 +120,20 @@ static EGLContext create_context(EGLDisplay display) {
     const EGLint wishes[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
     if (!lists(egl.QueryString(display, EGL_EXTENSIONS), "EGL_KHR_no_config_context"))
         egl.ChooseConfig(display, wishes, &config, 1, &config_count);
-    // Robust access keeps a user's shader inside its buffers. It comes last, so that it can be cut off.
-    enum { ROBUSTNESS = 8 };
+    // Robust access keeps a user's shader inside its buffers. What needs EGL 1.5 comes last, so that it can be cut off.
+    enum { ROBUSTNESS = 6 };
     EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
                            4,
                            EGL_CONTEXT_MINOR_VERSION,
                            5,
                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                           EGL_CONTEXT_OPENGL_DEBUG, // other contexts need not say anything
-                           gb_audit_is_on(),
                            EGL_CONTEXT_OPENGL_ROBUST_ACCESS,
                            EGL_TRUE,
                            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
                            EGL_LOSE_CONTEXT_ON_RESET,
+                           EGL_CONTEXT_OPENGL_DEBUG, // other contexts need not say anything
+                           gb_audit_is_on(),
                            EGL_NONE};
     EGLContext context = egl.CreateContext(display, config, EGL_NO_CONTEXT, attributes);
     attributes[ROBUSTNESS] = EGL_NONE;

@@ -23,7 +23,7 @@ typedef enum {
 // GB_TEXELS is a buffer texture: a long row, read with texelFetch.
 typedef enum { GB_2D, GB_2D_ARRAY, GB_CUBE, GB_3D, GB_TEXELS } gb_image_type;
 
-enum { GB_ALL_LEVELS = -1 };
+enum { GB_ALL_LEVELS = -1, GB_CUBE_FACES = 6 };
 
 // A height, depth or number of levels left at 0 is 1. `depth` counts layers, and is six for a cube.
 typedef struct {

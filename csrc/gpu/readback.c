@@ -3,6 +3,7 @@
 #include "base/block.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "gpu/state.h"
 
 #include <string.h>

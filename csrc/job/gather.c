@@ -1,6 +1,7 @@
 #include "job/gather.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "math/depth.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "math/lanes.h"
 
 #include <float.h>

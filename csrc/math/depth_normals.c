@@ -1,5 +1,6 @@
 // Unity's packed depth-normals texture: a stereographic view-space normal in RG, and depth / scale in BA.
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "gbuffer.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "math/lens.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 
 // Right and down from the axis. Before distortion its length is the tangent of a ray's angle, or for a fisheye the
 // angle.

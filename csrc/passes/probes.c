@@ -25,7 +25,7 @@ static uint64_t key_of(const gb_frame *frame, const gb_probe *probe) {
     uint64_t key = gb_hash(gb_hash_text(snapshot->scene->base.serial, "probe"), probe->base.serial);
     for (size_t i = 0; i < snapshot->item_count; i++)
         if (gb_probe_sees(frame, probe, &snapshot->items[i])) key = gb_hash(key, snapshot->items[i].node->base.serial);
-    return gb_hash_bytes(key, &snapshot->time, sizeof snapshot->time);
+    return gb_hash_bytes(gb_hash(key, frame->settings->fast_paths), &snapshot->time, sizeof snapshot->time);
 }
 
 static const gb_image *map_of(const gb_frame *frame, const gb_probe *probe) {

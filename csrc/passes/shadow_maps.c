@@ -117,14 +117,15 @@ static void draw_layer(gb_frame *frame, const gb_placed_light *light, shadow_map
 
 static shadow_block describe(const gb_shadow_views *views, gb_vec3 eye) {
     const gb_optics *first = &views->layers[0];
-    gb_mat4 pose = views->count == 6 ? gb_rebase(&GB_IDENTITY, gb_eye(first), (gb_vec3){0}) : first->pose;
+    bool is_cube = views->count == GB_CUBE_FACES;
+    gb_mat4 pose = is_cube ? gb_rebase(&GB_IDENTITY, gb_eye(first), (gb_vec3){0}) : first->pose;
     gb_mat4 inverse = gb_affine_inverse(&pose), to_light = gb_rebase(&inverse, eye, (gb_vec3){0}),
             projection = gb_optics_projection(first);
     shadow_block block = {.texel = 1.0F / (float)first->width,
                           .depth_scale = (float)-projection.m[2][2],
                           .depth_offset = (float)projection.m[2][3]};
     for (int i = 0; i < 12; i++)
-        block.to_light[i / 4][i % 4] = (float)(to_light.m[i / 4][i % 4] * (i < 4 || views->count == 6 ? 1 : -1));
+        block.to_light[i / 4][i % 4] = (float)(to_light.m[i / 4][i % 4] * (i < 4 || is_cube ? 1 : -1));
     for (int i = 0; i < GB_MAX_CASCADES; i++) {
         const gb_optics *layer = &views->layers[i];
         double size = first->width, unused[4] = {0, 0, -1, -1};

@@ -68,7 +68,7 @@ static void bind_material(bound *now, const gb_material *material, bool without_
 
 static bool is_shaded_later(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
     if (pass->purpose != GB_FOR_GBUFFER) return pass->purpose != GB_FOR_SHADING;
-    return frame->traits.is_forward || item->is_transparent || gb_material_is_forward(item->material);
+    return gb_is_lit_forward(frame, item);
 }
 
 static void bind(gb_frame *frame, const gb_draw_pass *pass, const gb_item *item, bound *now) {

@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
     const gb_class *class;
-    const char *vertex_file;   // has main, and fills lib/varyings.glsl or varyings of its own
+    const char *vertex_file;   // has main, and fills the fragment file's varyings
     const char *fragment_file; // has gb_find_hit; see lib/hit.glsl
     const char *const *flag_names;
     gb_geometry_variant (*variant)(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item);

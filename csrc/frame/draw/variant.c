@@ -1,5 +1,6 @@
 #include "frame/draw/variant.h"
 
+#include "frame/draw/flags.h"
 #include "base/memory.h"
 #include "frame/draw/material_inputs.h"
 #include "frame/scope.h"
@@ -12,12 +13,7 @@
     X(TINTED) X(INSTANCE_COLOR) X(SPECULAR_WORKFLOW) X(VERTEX_LIT) X(VERTEX_HOOK) X(GEOMETRY_HOOK) X(SURFACE_HOOK) \
     X(LIGHTING_HOOK) X(DEFAULT_OUTPUT_LAYOUT) X(USER_CODE) X(PLAIN_DIELECTRIC)
 // clang-format on
-#define FLAG_INDEX(name) name,
-#define FLAG_NAME(name) "GB_" #name,
-#define FLAG(name, condition) ((uint32_t)((condition) != 0) << (name))
-
-enum { FLAGS(FLAG_INDEX) };
-static const char *const flag_names[] = {FLAGS(FLAG_NAME)};
+GB_DECLARE_FLAGS(FLAGS);
 
 static const gb_geometry_kind *kind_of(const gb_geometry *geometry) {
     static const gb_geometry_kind *const kinds[] = {&gb_mesh_kind, &gb_points_kind, &gb_lines_kind, &gb_spheres_kind,
@@ -38,10 +34,13 @@ bool gb_evaluates_material(const gb_draw_pass *pass, const gb_material *material
            gb_material_alpha_mode(material) != GB_ALPHA_OPAQUE;
 }
 
+bool gb_is_lit_forward(const gb_frame *frame, const gb_item *item) {
+    return frame->traits.is_forward || item->is_transparent || gb_material_is_forward(item->material);
+}
+
 int gb_stencil_of(const gb_frame *frame, const gb_item *item) {
     if (item->material->unlit) return 0;
-    bool is_forward = frame->traits.is_forward || item->is_transparent || gb_material_is_forward(item->material);
-    return (is_forward ? GB_STENCIL_FORWARD : GB_STENCIL_LIT) |
+    return (gb_is_lit_forward(frame, item) ? GB_STENCIL_FORWARD : GB_STENCIL_LIT) |
            (item->node->receive_shadows ? 0 : GB_STENCIL_UNSHADOWED);
 }
 

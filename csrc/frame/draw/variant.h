@@ -19,5 +19,7 @@ const gb_program *gb_variant_program(const gb_frame *frame, const gb_draw_pass *
 // Whether the material's colour travels with the instance. Nodes that differ only in colour then share a material
 // block, and llvmpipe copies all its state whenever a block changes.
 bool gb_colors_by_instance(const gb_draw_pass *pass, const gb_item *item);
+// Whether an item is lit as it is drawn, and not from the G-buffer.
+bool gb_is_lit_forward(const gb_frame *frame, const gb_item *item);
 // The stencil bits that an item leaves in the G-buffer.
 int gb_stencil_of(const gb_frame *frame, const gb_item *item);

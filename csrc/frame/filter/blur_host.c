@@ -3,6 +3,7 @@
 #include "base/block.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "math/lanes.h"
 
 #include <string.h>

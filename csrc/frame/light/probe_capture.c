@@ -20,8 +20,8 @@ static bool is_in_the_way(const gb_probe *probe, const gb_item *item) {
 
 // Commands and screen effects belong to the camera's picture, so a probe lacks what they make.
 static bool needs_the_screen(const gb_frame *frame, const gb_item *item) {
-    gb_buffers lacking = ~(GB_BIT(GB_FIRST_USER_BUFFER) - 1) | GB_BIT(GB_AMBIENT_OCCLUSION) | GB_BIT(GB_REFLECTION) |
-                         GB_BIT(GB_REFLECTION_HIT);
+    gb_buffers lacking =
+        ~GB_BUILT_IN | GB_BIT(GB_AMBIENT_OCCLUSION) | GB_BIT(GB_REFLECTION) | GB_BIT(GB_REFLECTION_HIT);
     return item->material->hooks_hash && gb_material_reads(frame->settings, item->material) & lacking;
 }
 
@@ -68,6 +68,7 @@ void gb_capture_probe(const gb_frame *frame, const gb_probe *probe, bool with_ba
                       void *argument) {
     probe_scene seen;
     gb_settings *settings = make_scene(frame, probe, &seen) ? gb_object_new(&gb_settings_class) : NULL;
+    if (settings) settings->fast_paths = frame->settings->fast_paths;
     if (settings && !with_background) settings->background = (gb_vec3){0};
     for (int face = 0; settings && face < GB_CUBE_FACES && !gb_failed(); face++) {
         gb_frame nested = {frame->renderer, &seen.snapshot, settings};

@@ -3,8 +3,6 @@
 
 #include "frame/frame.h"
 
-enum { GB_CUBE_FACES = 6 };
-
 // Called with each face's radiance and coverage, in the order +X, -X, +Y, -Y, +Z, -Z.
 typedef void (*gb_face_receiver)(const gb_image *hdr, int face, void *argument);
 

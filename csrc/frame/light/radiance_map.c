@@ -69,8 +69,9 @@ const gb_image *gb_environment_map(gb_renderer *renderer, const gb_environment *
     while (size < LARGEST_CUBE && 4 * (size_t)size < GB_MAX(pixels->array.shape[1], 2 * pixels->array.shape[0]))
         size *= 2;
     gb_image *cube = gb_create_radiance_cube(size);
-    gb_run_kernel(NULL, &(gb_kernel){"passes/panorama_to_cube.comp", .width = size, .height = size, .depth = 6,
-                                     .bindings = {gb_panorama_binding(renderer, environment), {"gb_cube", cube}}});
+    gb_run_kernel(NULL,
+                  &(gb_kernel){"passes/panorama_to_cube.comp", .width = size, .height = size, .depth = GB_CUBE_FACES,
+                               .bindings = {gb_panorama_binding(renderer, environment), {"gb_cube", cube}}});
     gb_image *map = gb_prefilter(cube);
     gb_image_destroy(cube);
     return gb_cache_put(&renderer->cache, key, (gb_cached){map, gb_image_destroy, &pixels->base});

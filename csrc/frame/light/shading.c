@@ -1,18 +1,19 @@
 #include "frame/light/shading.h"
 
 // Deferred lighting does the lookup itself, unless a command might edit the buffer.
-bool gb_uses_screen_shadow(const gb_frame *frame) {
+// Whether opaque surfaces take the main light's shadow from the `shadow` buffer instead of from its maps.
+static bool uses_screen_shadow(const gb_frame *frame) {
     return frame->snapshot->shadowed_count && (frame->traits.is_forward || frame->settings->commands.count);
 }
 
 gb_buffers gb_screen_lighting(const gb_frame *frame) {
-    return (gb_uses_screen_shadow(frame) ? GB_BIT(GB_SHADOW) : 0) |
+    return (uses_screen_shadow(frame) ? GB_BIT(GB_SHADOW) : 0) |
            (frame->settings->ssao ? GB_BIT(GB_AMBIENT_OCCLUSION) : 0);
 }
 
 void gb_write_shading_defines(const gb_frame *frame, bool is_opaque, gb_text *defines) {
     gb_text_format(defines, "%s", gb_text_chars(&frame->indirect_defines));
-    if (is_opaque && gb_uses_screen_shadow(frame)) gb_text_format(defines, "#define GB_SCREEN_SHADOW\n");
+    if (is_opaque && uses_screen_shadow(frame)) gb_text_format(defines, "#define GB_SCREEN_SHADOW\n");
     if (is_opaque && frame->settings->ssao) gb_text_format(defines, "#define GB_SCREEN_OCCLUSION\n");
 }
 

@@ -3,8 +3,6 @@
 
 #include "frame/draw/draw.h"
 
-// Whether opaque surfaces take the main light's shadow from the `shadow` buffer instead of from its maps.
-bool gb_uses_screen_shadow(const gb_frame *frame);
 // The screen-space buffers that opaque surfaces are lit with.
 gb_buffers gb_screen_lighting(const gb_frame *frame);
 // The defines of lib/indirect.glsl and, for opaque surfaces, of those buffers.

@@ -27,7 +27,7 @@ const char *gb_shadow_function(const gb_placed_light *light) {
 }
 
 int gb_most_shadow_layers(const gb_placed_light *light) {
-    return light->type == GB_LIGHT_DIRECTIONAL ? light->source->cascades : needs_cube(light) ? 6 : 1;
+    return light->type == GB_LIGHT_DIRECTIONAL ? light->source->cascades : needs_cube(light) ? GB_CUBE_FACES : 1;
 }
 
 // The normal of a mesh that is flat along one of its own axes; otherwise zero.
@@ -166,8 +166,8 @@ gb_shadow_views gb_fit_shadows(const gb_snapshot *snapshot, const gb_placed_ligh
         return (gb_shadow_views){{perspective_view(gb_pose_along(light->position, light->direction),
                                                    fmax(tan(acos(light->cos_outer)), 1e-3), light)},
                                  1};
-    gb_shadow_views views = {.count = 6};
-    for (int face = 0; face < 6; face++) { // +X, -X, +Y, -Y, +Z, -Z; the next axis round is to the right
+    gb_shadow_views views = {.count = GB_CUBE_FACES};
+    for (int face = 0; face < GB_CUBE_FACES; face++) { // +X, -X, +Y, -Y, +Z, -Z; the next axis round is to the right
         gb_vec3 back = gb_scale(gb_column(&GB_IDENTITY, face / 2), face % 2 ? 1 : -1),
                 right = gb_column(&GB_IDENTITY, (face / 2 + 1) % 3);
         views.layers[face] =

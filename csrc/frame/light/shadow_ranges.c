@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 
 // The filter reaches one texel past a block, and rounding may add another.
 enum { BLOCK = 16, REACH = 2, SPAN = BLOCK + 2 * REACH };

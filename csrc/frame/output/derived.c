@@ -3,6 +3,7 @@
 #include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "math/depth.h"
 
 static const gb_optics *optics_of(const gb_reader *reader) {

@@ -3,6 +3,7 @@
 #include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "math/simplex.h"
 #include "scene/mesh.h"
 #include "scene/motion.h"

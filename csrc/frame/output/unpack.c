@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "frame/output/outputs.h"
 #include "frame/output/packed_texel.h"
 #include "gpu/readback.h"
