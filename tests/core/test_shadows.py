@@ -64,12 +64,25 @@ def test_cascades_keep_shadows_sharp_on_a_huge_floor():
 
 
 def test_no_finer_cascade_is_drawn_for_a_view_that_is_all_in_shadow():
-    scene, camera = simple_shapes(floor=2000)
+    scene, camera = simple_shapes(floor=120)
     sun = scene.add(simple_light("directional", 1))
     with gb.Renderer() as renderer:
         assert renderer.shadow_maps(scene, camera, sun)[1].any()
-        scene.add(gb.shapes.plane(2000), transform=place((0, 50, 0)))
+        scene.add(gb.shapes.plane(120), transform=place((0, 10, 0)))
         assert not renderer.shadow_maps(scene, camera, sun)[1].any()
+
+
+@pytest.mark.parametrize("x", [0, 0.13, 0.26, 0.39])
+def test_a_skylight_narrower_than_a_texel_of_the_first_cascade_lets_light_in(x):
+    scene, half, roof = gb.Scene(), 0.1, gb.shapes.plane(1000)
+    scene.add(gb.shapes.plane(20))
+    for dx, dz in (1, 0), (-1, 0), (0, 1), (0, -1):
+        scene.add(roof, transform=place((x + dx * (500 + half), 3, dz * (500 + half))))
+    scene.add(gb.DirectionalLight(direction=(0, -1, 0), shadows=True))
+    camera = gb.Camera.look_at((x, 2, 0.5), (x, 0, 0), width=200, height=150)
+    frame = gb.render(scene, camera, ("shadow", "position"))
+    in_patch = np.abs(frame.position - (x, 0, 0)).max(axis=-1) < half
+    assert frame.shadow.sum() == pytest.approx(in_patch.sum(), rel=0.2) and in_patch.sum() > 100
 
 
 SPONZA_LIGHTS = {

@@ -9,6 +9,9 @@ static const double BORDER = 3;
 static const double COARSE_PIXELS = 2.5, NOTICEABLE_SHARE = 0.02;
 // ...if it is this many times as sharp.
 static const double WORTHWHILE_GAIN = 2;
+// The first cascade can miss an opening that is narrower than a texel, so its darkness is believed only while a texel
+// spans fewer pixels than this.
+static const double BLIND_PIXELS = 8;
 // In texels of the first cascade: how far past a lit sample the edge of a shadow may be.
 static const double DARK_REACH = 16;
 // Finer cascades are redrawn as the view moves, so they fill only this much of a side. lib/shadows.glsl repeats it.
@@ -99,11 +102,13 @@ static size_t keep_samples(gb_shadow_sample *samples, size_t count, gb_box box, 
     return kept;
 }
 
-// Around the samples, but no farther than `reach` from those that light comes near. Empty if there are none.
-static gb_box box_near_light(const gb_shadow_sample *samples, size_t count, double reach) {
+// Around the samples, but not far from those that light may come near. Empty if there are none.
+static gb_box box_near_light(const gb_shadow_sample *samples, size_t count, double first_texel) {
     gb_box lit = GB_EMPTY_BOX, around = GB_EMPTY_BOX;
+    double reach = DARK_REACH * first_texel;
     for (size_t i = 0; i < count; i++)
-        if (!samples[i].is_dark) lit = gb_box_add(lit, samples[i].position);
+        if (!samples[i].is_dark || first_texel > BLIND_PIXELS * samples[i].pixel_size)
+            lit = gb_box_add(lit, samples[i].position);
     if (gb_box_is_empty(lit)) return lit;
     for (size_t i = 0; i < count; i++) {
         gb_vec3 p = samples[i].position;
@@ -144,7 +149,7 @@ void gb_add_cascades(gb_shadow_views *views, const gb_placed_light *light, gb_sh
     while (views->count < light->source->cascades) {
         finer_than = fmin(finer_than * 0.75, texel / COARSE_PIXELS);
         count = keep_samples(samples, count, box, finer_than);
-        gb_box lit = box_near_light(samples, count, DARK_REACH * widest(whole) / resolution);
+        gb_box lit = box_near_light(samples, count, widest(whole) / resolution);
         if ((double)count < noticeable || gb_box_is_empty(lit)) break;
         gb_box finer = snapped_box(lit, whole);
         if (widest(finer) / fine_resolution * WORTHWHILE_GAIN > texel * 1.001) continue;

@@ -10,7 +10,7 @@ enum { GB_MAX_SHADOW_LAYERS = 6 };
 typedef struct {
     gb_vec3 position;
     double pixel_size;
-    bool is_dark; // deep in shadow, where a finer cascade would show nothing new
+    bool is_dark; // deep in the shadow of the first cascade
 } gb_shadow_sample;
 
 typedef struct {
