@@ -8,6 +8,7 @@
 #include "frame/planes.h"
 #include "frame/textures.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -76,6 +77,7 @@ bool gb_frame_begin(gb_frame *frame, const gb_optics *optics) {
 void gb_frame_end(gb_frame *frame) {
     gb_forget_named_textures(frame);
     gb_plan_free(frame->plan);
+    free(frame->depth_tiles);
     for (int i = 0; i < GB_BUFFER_COUNT; i++) gb_frame_replace(frame, (gb_buffer)i, NULL);
     gb_text_free(&frame->defines);
     gb_text_free(&frame->light_defines);

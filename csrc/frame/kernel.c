@@ -18,7 +18,7 @@ static void dispatch_tiles(const gb_program *program, const gb_tiles *tiles) {
 void gb_run_kernel(gb_frame *frame, const gb_kernel *kernel) {
     const gb_program *program = gb_program_get(&(gb_program_desc){
         .defines = {frame ? frame->defines.chars : NULL, kernel->defines[0], kernel->defines[1], kernel->defines[2],
-                    kernel->tiles ? "#define GB_LISTED_TILES" : NULL},
+                    kernel->tiles ? "#define GB_LISTED_TILES" : NULL, kernel->in_pairs ? "#define GB_IN_PAIRS" : NULL},
         .stages[GB_COMPUTE_STAGE] = {{kernel->shader}},
     });
     if (!program) return;
@@ -34,5 +34,5 @@ void gb_run_kernel(gb_frame *frame, const gb_kernel *kernel) {
     if (kernel->tiles)
         dispatch_tiles(program, kernel->tiles);
     else
-        gb_dispatch(program, width, height, kernel->depth);
+        gb_dispatch(program, width, kernel->in_pairs ? (height + 1) / 2 : height, kernel->depth);
 }

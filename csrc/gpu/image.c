@@ -55,7 +55,7 @@ size_t gb_image_bytes(const gb_image *image) {
 
 gb_image_desc gb_image_desc_complete(gb_image_desc desc) {
     desc.height = GB_MAX(desc.height, 1);
-    desc.depth = desc.type == GB_CUBE ? 6 : GB_MAX(desc.depth, 1);
+    desc.depth = desc.type == GB_CUBE ? GB_CUBE_FACES : GB_MAX(desc.depth, 1);
     int all_levels = 1;
     while (GB_MAX(desc.width, desc.height) >> all_levels) all_levels++;
     desc.levels = desc.levels == GB_ALL_LEVELS ? all_levels : GB_MIN(GB_MAX(desc.levels, 1), all_levels);
@@ -160,18 +160,26 @@ void gb_image_write(gb_image *image, gb_dtype dtype, int channels, const void *d
         glTextureSubImage3D(image->id, 0, 0, 0, 0, desc->width, desc->height, desc->depth, format, type, data);
 }
 
-void gb_image_fill(gb_image *image, const void *texel) {
+static int width_of(const gb_image *image, gb_region region) {
+    return GB_MAX(image->desc.width >> region.level, 1);
+}
+
+static int rows_of(const gb_image *image, gb_region region) {
+    return region.rows ? region.rows : GB_MAX(image->desc.height >> region.level, 1);
+}
+
+void gb_image_fill(gb_image *image, gb_region region, const void *texel) {
     if (gb_failed()) return;
     gb_format format = image->desc.format;
-    glClearTexImage(image->id, 0, transfer_format(format, formats[format].channels),
-                    transfer_type(format, formats[format].dtype), texel);
+    glClearTexSubImage(image->id, region.level, 0, region.first_row, region.layer, width_of(image, region),
+                       rows_of(image, region), 1, transfer_format(format, formats[format].channels),
+                       transfer_type(format, formats[format].dtype), texel);
 }
 
 void gb_image_read(const gb_image *image, gb_region region, gb_dtype dtype, int channels, void *data) {
     if (gb_failed()) return;
     const gb_image_desc *desc = &image->desc;
-    int width = GB_MAX(desc->width >> region.level, 1),
-        rows = region.rows ? region.rows : GB_MAX(desc->height >> region.level, 1);
+    int width = width_of(image, region), rows = rows_of(image, region);
     size_t bytes = (size_t)width * (size_t)rows * (size_t)channels * gb_dtype_size(dtype);
     glGetTextureSubImage(image->id, region.level, 0, region.first_row, region.layer, width, rows, 1,
                          transfer_format(desc->format, channels), transfer_type(desc->format, dtype), (GLsizei)bytes,

@@ -68,8 +68,8 @@ void gb_image_return(gb_image *image);
 
 // Fills level 0 of every layer. A GB_TEXELS image takes its own format; the others convert.
 void gb_image_write(gb_image *image, gb_dtype dtype, int channels, const void *data);
-// Sets every texel of level 0 to one that is in the image's own type and channels.
-void gb_image_fill(gb_image *image, const void *texel);
+// Sets every texel of some rows to one that is in the image's own type and channels.
+void gb_image_fill(gb_image *image, gb_region region, const void *texel);
 // Waits for the image, and converts it as GL does. Its own type and channels are by far the fastest.
 void gb_image_read(const gb_image *image, gb_region region, gb_dtype dtype, int channels, void *data);
 // Copies a layer of level 0 between images of one size and format.

@@ -18,7 +18,7 @@ typedef enum {
 enum { GB_MAX_PIECES = 6, GB_MAX_UNIFORMS = 128 };
 
 typedef struct {
-    const char *defines[5];                          // GLSL that precedes every stage; any may be NULL
+    const char *defines[6];                          // GLSL that precedes every stage; any may be NULL
     gb_source stages[GB_STAGE_COUNT][GB_MAX_PIECES]; // a stage with no pieces is left out
     // Uniforms keep their values in a program, so users that set different ones need different programs.
     uint64_t uniform_set;

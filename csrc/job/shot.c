@@ -45,6 +45,9 @@ static gb_buffers central_needs(const gb_shot *shot) {
 
 void gb_shot_start(const gb_shot *shot, gb_frame *frame) {
     *frame = frame_of(shot);
+    const gb_output *depth = gb_find_output("depth");
+    for (size_t i = 0; i < shot->requests->count; i++)
+        if (shot->requests->items[i].output == depth) frame->depth_output = shot->destinations[i];
     if (gb_frame_begin(frame, &shot->optics) && gb_frame_plan(frame, central_needs(shot)))
         gb_frame_run_through(frame, GB_STAGE_GBUFFER);
 }

@@ -11,21 +11,27 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
 
 static void run(gb_frame *frame, GB_NO_DATA) {
     gb_text outputs = {0}, shading = {0};
-    gb_empty_pixels empty = {0};
+    gb_short_cuts short_cuts = {0};
     if (gb_wants(frame, GB_BIT(GB_HDR))) {
-        empty.images[0] = gb_frame_image(frame, GB_HDR, GB_RGBA32F);
+        short_cuts.images[0] = gb_frame_image(frame, GB_HDR, GB_RGBA32F);
         gb_text_format(&outputs, "#define GB_WRITES_HDR\n");
     }
     if (frame->traits.is_fused && gb_wants(frame, GB_BIT(GB_COLOR))) {
-        empty.images[1] = gb_frame_image(frame, GB_COLOR, GB_RGBA8);
+        short_cuts.images[1] = gb_frame_image(frame, GB_COLOR, GB_RGBA8);
         gb_text_format(&outputs, "#define GB_WRITES_COLOR\n%s", gb_tonemap_define(frame));
     }
     gb_text_format(&shading, "%s", gb_text_chars(&frame->light_defines));
     gb_write_shading_defines(frame, true, &shading);
-    const gb_kernel lit = {"passes/lighting.comp", {outputs.chars, shading.chars}},
+    // A loop over tiled lights may need all of an invocation's budget of iterations.
+    bool in_pairs = gb_takes_cpu_paths(frame) && !frame->tiled_light_count;
+    const gb_kernel lit = {"passes/lighting.comp", {outputs.chars, shading.chars}, .in_pairs = in_pairs},
+                    unshadowed = {"passes/lighting.comp",
+                                  {outputs.chars, shading.chars, "#define GB_CLEAR_OF_CASTERS"},
+                                  .in_pairs = in_pairs},
                     unlit = {"passes/lighting.comp", {outputs.chars, "#define GB_ONLY_BACKGROUND"}};
-    if (frame->settings->background_image) empty.kernel = &unlit;
-    gb_run_kernel_where_covered(frame, &lit, empty);
+    if (frame->settings->background_image) short_cuts.empty = &unlit;
+    if (!(gb_screen_lighting(frame) & GB_BIT(GB_SHADOW))) short_cuts.unshadowed = &unshadowed;
+    gb_run_kernel_where_covered(frame, &lit, short_cuts);
     gb_text_free(&outputs);
     gb_text_free(&shading);
 }

@@ -11,14 +11,15 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
 static void run(gb_frame *frame, GB_NO_DATA) {
     gb_image *shadow = gb_frame_image(frame, GB_SHADOW, GB_R32F);
     if (!frame->snapshot->shadowed_count) {
-        gb_image_fill(shadow, &(float){1});
+        gb_image_fill(shadow, (gb_region){0}, &(float){1});
         return;
     }
     gb_text defines = {0};
     gb_text_format(&defines, "#define GB_SHADOW_COUNT 1\n#define GB_LOOKUP %s\n%s", gb_shadow_function(frame->lights),
                    frame->traits.has_unshadowed ? "#define GB_SOME_UNSHADOWED" : "");
-    gb_run_kernel_where_covered(frame, &(gb_kernel){"passes/shadow.comp", {defines.chars}},
-                                (gb_empty_pixels){{shadow}});
+    const gb_kernel looks_up = {"passes/shadow.comp", {defines.chars}},
+                    unshadowed = {"passes/shadow.comp", {defines.chars, "#define GB_CLEAR_OF_CASTERS"}};
+    gb_run_kernel_where_covered(frame, &looks_up, (gb_short_cuts){{shadow}, .unshadowed = &unshadowed});
     gb_text_free(&defines);
 }
 

@@ -39,7 +39,7 @@ static void run(gb_frame *frame, GB_NO_DATA) {
                                            {"gb_intensity", .numbers = {frame->settings->ssao->intensity}},
                                            {"gb_values", smooth},
                                            {"gb_guides", lattice.guides}}};
-    gb_run_kernel_where_covered(frame, &spread, (gb_empty_pixels){{openness}});
+    gb_run_kernel_where_covered(frame, &spread, (gb_short_cuts){{openness}});
     gb_image_return(smooth);
     gb_lattice_return(&lattice);
 }

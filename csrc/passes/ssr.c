@@ -112,7 +112,7 @@ static void trace(const reflections *r, const gb_lattice *lattice, const gb_imag
                               }};
     if (lattice->stride == 1)
         gb_run_kernel_where_covered(r->frame, &kernel,
-                                    (gb_empty_pixels){{lattice->values, has_lobes ? lattice->guides : NULL}});
+                                    (gb_short_cuts){{lattice->values, has_lobes ? lattice->guides : NULL}});
     else
         gb_run_kernel(r->frame, &kernel);
 }

@@ -3,6 +3,17 @@
 // Inside any `if`, llvmpipe reads each uniform once for every lane. A kernel that does not read what it writes should
 // define GB_MAY_REPEAT_PIXELS first: cells past the edge then redo the edge's work, and no branch is needed.
 
+// Two pixels in one invocation share its start and its uniforms, and each fills the other's waits for memory. A kernel
+// that allows for GB_IN_PAIRS takes the upper one, and writes each of its steps with GB_EACH_ROW.
+#ifdef GB_IN_PAIRS
+#define GB_ROWS 2
+#define GB_EACH_ROW(step) { const int i = 0; step; } { const int i = 1; step; }
+#define GB_GROUP_SIZE local_size_x = 64, local_size_y = 2
+#else
+#define GB_ROWS 1
+#define GB_EACH_ROW(step) { const int i = 0; step; }
+#endif
+
 #ifndef GB_GROUP_SIZE
 #define GB_GROUP_SIZE local_size_x = 64, local_size_y = 4
 #endif
@@ -13,10 +24,10 @@ layout(std140, binding = 8) uniform gb_TileBlock { ivec4 gb_tiles[1024]; }; // e
 
 ivec2 gb_cell() {
     int tile = gb_tiles[gl_WorkGroupID.x >> 2][gl_WorkGroupID.x & 3u];
-    return ivec2(tile & 0xFFFF, tile >> 16) + ivec2(gl_LocalInvocationID.xy);
+    return ivec2(tile & 0xFFFF, tile >> 16) + ivec2(gl_LocalInvocationID.xy) * ivec2(1, GB_ROWS);
 }
 #else
-ivec2 gb_cell() { return ivec2(gl_GlobalInvocationID.xy); }
+ivec2 gb_cell() { return ivec2(gl_GlobalInvocationID.xy) * ivec2(1, GB_ROWS); }
 #endif
 
 uniform ivec2 gb_grid;

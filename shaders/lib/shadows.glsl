@@ -69,7 +69,9 @@ float gb_filter_shadow(sampler2DArrayShadow map, vec4 lookup, float texel, int t
     return 0.25 * sum;
 }
 
-#if defined(GB_SHADOW_RANGES) && defined(GB_COMPUTE_STAGE)
+#if defined(GB_CLEAR_OF_CASTERS)
+float gb_filter_main_shadow(sampler2DArrayShadow map, vec4 lookup, float texel) { return 1.0; }
+#elif defined(GB_SHADOW_RANGES) && defined(GB_COMPUTE_STAGE)
 uniform samplerBuffer gb_shadow_ranges; // see frame/light/shadow_ranges.h
 uniform vec2 gb_shadow_blocks;          // how many span a side, and that rounded up
 

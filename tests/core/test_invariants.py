@@ -117,6 +117,26 @@ def test_settling_shadows_by_blocks_follows_cascades_and_moving_casters():
             assert differing(*(gb.render(scene, camera, "shadow", fast_paths=on) for on in (True, False))) == []
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_no_tile_that_a_shadow_touches_is_lit_without_a_lookup(seed):
+    rng = np.random.default_rng(seed)
+    scene, scale = gb.Scene(), 10 ** rng.uniform(-2, 3)
+    origin = rng.normal(size=3) * scale * 10 ** rng.uniform(0, 3)
+    group = scene.add(None, transform=place(origin, scale=scale))
+    scene.add(gb.shapes.plane(40), parent=group)
+    for spread in (1, 1, 1, 2, 4, 10 ** rng.uniform(0, 1.3)):
+        position, size = rng.uniform(-1, 1, 3) * (spread, 0.3, spread) + (0, 0.5, 0), 10 ** rng.uniform(-2, -0.3, 3)
+        scene.add(gb.shapes.box(), transform=place(position, rng.uniform(0, 90, 3), size), parent=group)
+    scene.add(gb.DirectionalLight(direction=(rng.normal(), -1, rng.normal()), shadows=True, shadow_resolution=500))
+    view = (origin + scale * np.array([2 * rng.normal(), rng.uniform(0.3, 3), 2 * rng.normal()]), origin)
+    size = {"width": 333, "height": 201}
+    camera = (
+        gb.Camera.look_at(*view, **size) if seed % 3 else gb.Camera.orthographic(*view, view_height=3 * scale, **size)
+    )
+    fast, plain = (gb.render(scene, camera, ("color", "shadow", "depth"), fast_paths=on) for on in (True, False))
+    assert plain.shadow.min() < 1 and differing(fast, plain) == []
+
+
 @pytest.mark.parametrize("model", ["meshes/obj/stanford-bunny.obj", "meshes/obj/sponza/sponza.obj"])
 @pytest.mark.parametrize("double_sided", [True, False])
 def test_culling_drops_no_triangle_that_covers_a_pixel(model, double_sided):

@@ -15,6 +15,7 @@ static size_t pixel_count(const gb_reader *reader) {
 }
 
 void gb_read_depth(gb_reader *reader, void *destination) {
+    if (reader->frame->has_filled_depth_output) return;
     const gb_image *image = reader->frame->images[GB_DEPTH];
     int band = gb_readback_band(image), height = image->desc.height;
     for (int row = 0; row < height; row += band) {

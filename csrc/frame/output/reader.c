@@ -22,7 +22,7 @@ gb_image *gb_export(gb_frame *frame, const gb_output *output, gb_format format) 
     if (output->stored.is_set)
         gb_run_kernel(frame, &kernel);
     else
-        gb_run_kernel_where_covered(frame, &kernel, (gb_empty_pixels){{image}});
+        gb_run_kernel_where_covered(frame, &kernel, (gb_short_cuts){{image}});
     gb_text_free(&defines);
     return image;
 }

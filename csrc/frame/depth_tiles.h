@@ -1,0 +1,14 @@
+// The depth buffer as the host sees it, one tile of a kernel at a time.
+#pragma once
+
+#include "frame/kernel.h"
+
+typedef struct gb_depth_tile {
+    gb_tile place;
+    bool is_covered;
+    float nearest, farthest; // the depths of its covered pixels
+} gb_depth_tile;
+
+size_t gb_depth_tile_count(const gb_frame *frame);
+// Row by row. They are the frame's, and last until the next call. NULL on failure.
+const gb_depth_tile *gb_depth_tiles(gb_frame *frame);
