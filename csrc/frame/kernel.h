@@ -21,7 +21,7 @@ typedef struct {
     int width, height, depth; // of the grid; with no width, the frame's size
     gb_binding bindings[12];  // besides the frame's buffers and published bindings; leave the last one empty
     const gb_tiles *tiles;    // the parts of the grid to run over; NULL is all
-    bool in_pairs;            // each invocation takes two pixels, one above the other; the shader must allow for it
+    bool in_pairs;            // for a shader that is written on lib/rows.glsl
 } gb_kernel;
 
 // Without a frame, the kernel needs a size and sees only its own bindings.

@@ -22,8 +22,7 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     }
     gb_text_format(&shading, "%s", gb_text_chars(&frame->light_defines));
     gb_write_shading_defines(frame, true, &shading);
-    // A loop over tiled lights may need all of an invocation's budget of iterations.
-    bool in_pairs = gb_takes_cpu_paths(frame) && !frame->tiled_light_count;
+    bool in_pairs = gb_takes_cpu_paths(frame);
     const gb_kernel lit = {"passes/lighting.comp", {outputs.chars, shading.chars}, .in_pairs = in_pairs},
                     unshadowed = {"passes/lighting.comp",
                                   {outputs.chars, shading.chars, "#define GB_CLEAR_OF_CASTERS"},

@@ -1,21 +1,11 @@
-// The main function of a screen-space kernel: it calls gb_pixel for each cell of the grid.
+// The main function of a screen-space kernel: it calls gb_pixel for each cell of the grid, or each pair's upper one.
 // Wide, low groups walk memory in order, which a software device rewards.
 // Inside any `if`, llvmpipe reads each uniform once for every lane. A kernel that does not read what it writes should
 // define GB_MAY_REPEAT_PIXELS first: cells past the edge then redo the edge's work, and no branch is needed.
-
-// Two pixels in one invocation share its start and its uniforms, and each fills the other's waits for memory. A kernel
-// that allows for GB_IN_PAIRS takes the upper one, and writes each of its steps with GB_EACH_ROW.
-#ifdef GB_IN_PAIRS
-#define GB_ROWS 2
-#define GB_EACH_ROW(step) { const int i = 0; step; } { const int i = 1; step; }
-#define GB_GROUP_SIZE local_size_x = 64, local_size_y = 2
-#else
-#define GB_ROWS 1
-#define GB_EACH_ROW(step) { const int i = 0; step; }
-#endif
+#include "lib/rows.glsl"
 
 #ifndef GB_GROUP_SIZE
-#define GB_GROUP_SIZE local_size_x = 64, local_size_y = 4
+#define GB_GROUP_SIZE local_size_x = 64, local_size_y = 4 / GB_ROWS
 #endif
 layout(GB_GROUP_SIZE) in;
 

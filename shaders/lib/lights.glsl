@@ -1,5 +1,6 @@
 // Direct light: the one loop of every pipeline and geometry. Falloff and cones are KHR_lights_punctual's.
 #include "lib/brdf.glsl"
+#include "lib/rows.glsl"
 #include "lib/shadows.glsl"
 
 struct gb_Lamp {
@@ -50,20 +51,22 @@ uniform isamplerBuffer gb_tile_lists;
 uniform samplerBuffer gb_lights_buffer;
 uniform ivec3 gb_tiling; // log2 of a tile's size, tiles across, and entries for each
 
-vec3 gb_tiled_light(gb_Point p) {
-    ivec2 tile = p.pixel >> gb_tiling.x;
+vec3 gb_listed_light(gb_Point p, gb_Lamp lamp) {
+    Light light = gb_arriving_light(lamp, p.relative * lamp.position.w, true, true, true, 1.0);
+    return gb_reflected(p, light, gb_lobe(p, light.direction));
+}
+
+void gb_add_tiled_light(gb_Point points[GB_ROWS], inout vec3 sums[GB_ROWS]) {
+    ivec2 tile = points[0].pixel >> gb_tiling.x;
     int entry = (tile.y * gb_tiling.y + tile.x) * gb_tiling.z, last = entry + texelFetch(gb_tile_lists, entry).x;
-    vec3 sum = vec3(0.0);
     while (entry < last) {
         int at = 4 * texelFetch(gb_tile_lists, ++entry).x;
         gb_Lamp lamp = gb_Lamp(texelFetch(gb_lights_buffer, at), texelFetch(gb_lights_buffer, at + 1), texelFetch(gb_lights_buffer, at + 2));
-        Light light = gb_arriving_light(lamp, p.relative * lamp.position.w, true, true, true, 1.0);
-        sum += gb_reflected(p, light, gb_lobe(p, light.direction));
+        GB_EACH_ROW(sums[i] += gb_listed_light(points[i], lamp))
     }
-    return sum;
 }
 #else
-vec3 gb_tiled_light(gb_Point p) { return vec3(0.0); }
+void gb_add_tiled_light(gb_Point points[GB_ROWS], inout vec3 sums[GB_ROWS]) {}
 #endif
 
 #define GB_FIND_LIGHT(i, is_local, has_range, has_cone, shadow) \
@@ -72,13 +75,24 @@ vec3 gb_tiled_light(gb_Point p) { return vec3(0.0); }
 #define GB_ADD_LIGHT(i, is_local, has_range, has_cone, shadow) sum += gb_reflected(p, lights[i], lobes[i]);
 
 // All lights take each step before any takes the next, so that a CPU has work while it waits for roots and divisions.
-vec3 gb_direct_light(gb_Point p) {
+vec3 gb_add_unrolled_light(gb_Point p, vec3 sum) {
     Light lights[GB_LIGHT_COUNT];
     gb_Lobe lobes[GB_LIGHT_COUNT];
-    vec3 sum = gb_tiled_light(p);
     GB_EACH_LIGHT(GB_FIND_LIGHT)
     GB_EACH_LIGHT(GB_FIND_LOBE)
     GB_EACH_LIGHT(GB_ADD_LIGHT)
     return min(sum, 1e30); // a light on the surface stays finite
 }
+
+vec3[GB_ROWS] gb_direct_light(gb_Point points[GB_ROWS]) {
+    vec3 sums[GB_ROWS];
+    GB_EACH_ROW(sums[i] = vec3(0.0))
+    gb_add_tiled_light(points, sums);
+    GB_EACH_ROW(sums[i] = gb_add_unrolled_light(points[i], sums[i]))
+    return sums;
+}
+
+#ifndef GB_IN_PAIRS
+vec3 gb_direct_light(gb_Point p) { return gb_direct_light(gb_Point[](p))[0]; }
+#endif
 #endif
