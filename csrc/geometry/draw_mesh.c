@@ -31,11 +31,12 @@ static gb_geometry_variant variant(const gb_frame *frame, const gb_draw_pass *pa
 }
 
 // The rasteriser's threads only start on a flush, and then work while this thread sets up triangles. Each flush has a
-// cost, so the first comes early and the later ones ever more seldom.
+// cost, so the first comes early and the later ones more seldom. Yet much more set-up than this would outgrow the
+// cache.
 static void draw_and_overlap(gb_frame *frame, const gb_draw_call *call) {
     gb_draw(call);
     frame->unflushed_indices += call->count;
-    if (frame->unflushed_indices < (size_t)BATCH << GB_MIN(frame->flush_count, 3)) return;
+    if (frame->unflushed_indices < (size_t)BATCH << GB_MIN(frame->flush_count, 2)) return;
     frame->unflushed_indices = 0;
     frame->flush_count++;
     gb_gpu_flush();
