@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "frame/depth_tiles.h"
-#include "frame/light/shadow_ranges.h"
+#include "frame/light/shadow_tiles.h"
 #include "gpu/readback.h"
 
 enum { FEW_TILES = 32 };
 
 typedef struct {
-    gb_tiles empty, unshadowed, others;
+    gb_tiles empty, covered[GB_IN_DOUBT + 1];
 } tile_sets;
 
 static void add_tile(gb_tiles *set, gb_tile tile) {
@@ -21,15 +21,15 @@ static tile_sets sort_tiles(gb_frame *frame, bool by_shadow) {
     size_t count = gb_depth_tile_count(frame);
     if (!gb_takes_cpu_paths(frame) || count <= FEW_TILES || !frame->images[GB_DEPTH]) return (tile_sets){0};
     const gb_depth_tile *tiles = gb_depth_tiles(frame);
-    gb_tile *room = tiles ? gb_allocate_raw(3 * count, sizeof *room) : NULL;
+    gb_tile *room = tiles ? gb_allocate_raw(4 * count, sizeof *room) : NULL;
     if (!room) return (tile_sets){0};
-    tile_sets sets = {{room}, {room + count}, {room + 2 * count}};
+    tile_sets sets = {{room}, {{room + count}, {room + 2 * count}, {room + 3 * count}}};
     gb_shadow_tester tester = by_shadow ? gb_make_shadow_tester(frame) : (gb_shadow_tester){0};
     for (const gb_depth_tile *tile = tiles; tile < tiles + count; tile++) {
-        bool is_clear = by_shadow && tile->is_covered && gb_is_clear_of_casters(&tester, tile);
-        add_tile(!tile->is_covered ? &sets.empty : is_clear ? &sets.unshadowed : &sets.others, tile->place);
+        gb_tile_shadow shadow = by_shadow && tile->is_covered ? gb_shadow_of_tile(&tester, tile) : GB_IN_DOUBT;
+        add_tile(tile->is_covered ? &sets.covered[shadow] : &sets.empty, tile->place);
     }
-    if (sets.empty.count + sets.unshadowed.count >= GB_MAX(FEW_TILES, count / 32)) return sets;
+    if (count - sets.covered[GB_IN_DOUBT].count >= GB_MAX(FEW_TILES, count / 32)) return sets;
     free(room);
     return (tile_sets){0};
 }
@@ -53,6 +53,13 @@ static void run_over(gb_frame *frame, const gb_kernel *kernel, gb_tiles tiles) {
     gb_run_kernel(frame, &listed);
 }
 
+static void run_settled(gb_frame *frame, gb_kernel kernel, gb_tile_shadow shadow, gb_tiles tiles) {
+    if (!tiles.count) return;
+    kernel.defines[GB_COUNT(kernel.defines) - 1] = "#define GB_SETTLED_SHADOW";
+    gb_frame_publish(frame, (gb_binding){"gb_settled_shadow", .numbers = {shadow}});
+    run_over(frame, &kernel, tiles);
+}
+
 static void fill_empty(gb_frame *frame, const gb_kernel *kernel, gb_short_cuts short_cuts, gb_tiles tiles) {
     if (short_cuts.empty || !tiles.count) {
         run_over(frame, short_cuts.empty, tiles);
@@ -64,13 +71,14 @@ static void fill_empty(gb_frame *frame, const gb_kernel *kernel, gb_short_cuts s
 }
 
 void gb_run_kernel_where_covered(gb_frame *frame, const gb_kernel *kernel, gb_short_cuts short_cuts) {
-    tile_sets sets = sort_tiles(frame, short_cuts.unshadowed && frame->shadow_ranges);
+    tile_sets sets = sort_tiles(frame, short_cuts.looks_up_shadow && frame->shadow_ranges);
     if (!sets.empty.items) {
         gb_run_kernel(frame, kernel);
         return;
     }
     fill_empty(frame, kernel, short_cuts, sets.empty);
-    run_over(frame, short_cuts.unshadowed, sets.unshadowed);
-    run_over(frame, kernel, sets.others);
+    run_settled(frame, *kernel, GB_ALL_DARK, sets.covered[GB_ALL_DARK]);
+    run_settled(frame, *kernel, GB_ALL_LIT, sets.covered[GB_ALL_LIT]);
+    run_over(frame, kernel, sets.covered[GB_IN_DOUBT]);
     free(sets.empty.items);
 }

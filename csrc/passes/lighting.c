@@ -11,7 +11,7 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
 
 static void run(gb_frame *frame, GB_NO_DATA) {
     gb_text outputs = {0}, shading = {0};
-    gb_short_cuts short_cuts = {0};
+    gb_short_cuts short_cuts = {.looks_up_shadow = !(gb_screen_lighting(frame) & GB_BIT(GB_SHADOW))};
     if (gb_wants(frame, GB_BIT(GB_HDR))) {
         short_cuts.images[0] = gb_frame_image(frame, GB_HDR, GB_RGBA32F);
         gb_text_format(&outputs, "#define GB_WRITES_HDR\n");
@@ -22,14 +22,11 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     }
     gb_text_format(&shading, "%s", gb_text_chars(&frame->light_defines));
     gb_write_shading_defines(frame, true, &shading);
-    bool in_pairs = gb_takes_cpu_paths(frame);
-    const gb_kernel lit = {"passes/lighting.comp", {outputs.chars, shading.chars}, .in_pairs = in_pairs},
-                    unshadowed = {"passes/lighting.comp",
-                                  {outputs.chars, shading.chars, "#define GB_CLEAR_OF_CASTERS"},
-                                  .in_pairs = in_pairs},
+    const gb_kernel lit = {"passes/lighting.comp",
+                           {outputs.chars, shading.chars},
+                           .in_pairs = gb_takes_cpu_paths(frame)},
                     unlit = {"passes/lighting.comp", {outputs.chars, "#define GB_ONLY_BACKGROUND"}};
     if (frame->settings->background_image) short_cuts.empty = &unlit;
-    if (!(gb_screen_lighting(frame) & GB_BIT(GB_SHADOW))) short_cuts.unshadowed = &unshadowed;
     gb_run_kernel_where_covered(frame, &lit, short_cuts);
     gb_text_free(&outputs);
     gb_text_free(&shading);

@@ -17,9 +17,8 @@ static void run(gb_frame *frame, GB_NO_DATA) {
     gb_text defines = {0};
     gb_text_format(&defines, "#define GB_SHADOW_COUNT 1\n#define GB_LOOKUP %s\n%s", gb_shadow_function(frame->lights),
                    frame->traits.has_unshadowed ? "#define GB_SOME_UNSHADOWED" : "");
-    const gb_kernel looks_up = {"passes/shadow.comp", {defines.chars}},
-                    unshadowed = {"passes/shadow.comp", {defines.chars, "#define GB_CLEAR_OF_CASTERS"}};
-    gb_run_kernel_where_covered(frame, &looks_up, (gb_short_cuts){{shadow}, .unshadowed = &unshadowed});
+    gb_run_kernel_where_covered(frame, &(gb_kernel){"passes/shadow.comp", {defines.chars}},
+                                (gb_short_cuts){{shadow}, .looks_up_shadow = true});
     gb_text_free(&defines);
 }
 

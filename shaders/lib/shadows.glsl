@@ -69,8 +69,10 @@ float gb_filter_shadow(sampler2DArrayShadow map, vec4 lookup, float texel, int t
     return 0.25 * sum;
 }
 
-#if defined(GB_CLEAR_OF_CASTERS)
-float gb_filter_main_shadow(sampler2DArrayShadow map, vec4 lookup, float texel) { return 1.0; }
+#if defined(GB_SETTLED_SHADOW)
+uniform float gb_settled_shadow; // see frame/light/shadow_tiles.h
+
+float gb_filter_main_shadow(sampler2DArrayShadow map, vec4 lookup, float texel) { return gb_settled_shadow; }
 #elif defined(GB_SHADOW_RANGES) && defined(GB_COMPUTE_STAGE)
 uniform samplerBuffer gb_shadow_ranges; // see frame/light/shadow_ranges.h
 uniform vec2 gb_shadow_blocks;          // how many span a side, and that rounded up

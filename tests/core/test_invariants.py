@@ -117,8 +117,8 @@ def test_settling_shadows_by_blocks_follows_cascades_and_moving_casters():
             assert differing(*(gb.render(scene, camera, "shadow", fast_paths=on) for on in (True, False))) == []
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_no_tile_that_a_shadow_touches_is_lit_without_a_lookup(seed):
+@pytest.mark.parametrize("seed", range(40))
+def test_settling_shadows_by_tiles_changes_nothing(seed):
     rng = np.random.default_rng(seed)
     scene, scale = gb.Scene(), 10 ** rng.uniform(-2, 3)
     origin = rng.normal(size=3) * scale * 10 ** rng.uniform(0, 3)
@@ -127,6 +127,9 @@ def test_no_tile_that_a_shadow_touches_is_lit_without_a_lookup(seed):
     for spread in (1, 1, 1, 2, 4, 10 ** rng.uniform(0, 1.3)):
         position, size = rng.uniform(-1, 1, 3) * (spread, 0.3, spread) + (0, 0.5, 0), 10 ** rng.uniform(-2, -0.3, 3)
         scene.add(gb.shapes.box(), transform=place(position, rng.uniform(0, 90, 3), size), parent=group)
+    if seed % 2:  # an awning, so low that the floor is barely behind it, or above the eye
+        awning = place((2, rng.choice([0.01, 0.1, 3.5]), 0), (0, rng.uniform(0, 90), 0))
+        scene.add(gb.shapes.plane(5), transform=awning, parent=group)
     scene.add(gb.DirectionalLight(direction=(rng.normal(), -1, rng.normal()), shadows=True, shadow_resolution=500))
     view = (origin + scale * np.array([2 * rng.normal(), rng.uniform(0.3, 3), 2 * rng.normal()]), origin)
     size = {"width": 333, "height": 201}

@@ -2,9 +2,15 @@
 // block or behind it, and a software device then need not filter the map, which takes as long as all its lighting.
 #pragma once
 
-#include "frame/depth_tiles.h"
+#include "frame/frame.h"
 #include "frame/light/shadow_fit.h"
 #include "scene/maxima.h"
+
+enum { GB_SHADOW_BLOCK = 16 }; // texels on a side
+
+static inline int gb_shadow_block_count(int resolution) {
+    return (resolution + GB_SHADOW_BLOCK - 1) / GB_SHADOW_BLOCK;
+}
 
 // Start with {0}.
 typedef struct gb_shadow_ranges {
@@ -20,16 +26,3 @@ bool gb_uses_shadow_ranges(const gb_frame *frame);
 void gb_publish_shadow_ranges(gb_frame *frame, gb_shadow_ranges *ranges, const gb_image *map,
                               const gb_shadow_views *views, const uint64_t *contents);
 void gb_shadow_ranges_free(gb_shadow_ranges *ranges);
-
-// The camera's rays, in the light's axes.
-typedef struct {
-    const gb_shadow_ranges *ranges;
-    const gb_optics *optics;
-    gb_rays rays;
-    gb_vec3 eye;
-} gb_shadow_tester;
-
-// For a frame whose ranges are published.
-gb_shadow_tester gb_make_shadow_tester(const gb_frame *frame);
-// Whether the maps are empty wherever a covered tile's pixels could look them up.
-bool gb_is_clear_of_casters(const gb_shadow_tester *tester, const gb_depth_tile *tile);
