@@ -18,7 +18,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     parser.add_argument("--renderers", nargs="+", choices=RENDERERS, default=RENDERERS)
     parser.add_argument("--data", type=Path, default=DATA, help="models' folder")
-    parser.add_argument("--seconds", type=float, default=1.0, help="least time for each renderer on each workload")
+    parser.add_argument("--seconds", type=float, default=2.0, help="least time for each renderer on each workload")
     parser.add_argument("--pictures", type=Path, help="save what each renderer drew in this folder")
     return parser.parse_args()
 
@@ -35,7 +35,7 @@ def main() -> int:
             print(f"{name}: skipped, as {error} is missing (see --data)", file=sys.stderr)
             continue
         print(f"{name} ...", file=sys.stderr)
-        runs[name] = {each: launch.run(Job(each, workload, arguments.seconds)) for each in arguments.renderers}
+        runs[name] = launch.run([Job(each, workload, arguments.seconds) for each in arguments.renderers])
         if arguments.pictures:
             report.save_pictures(name, runs[name], arguments.pictures)
     if runs:

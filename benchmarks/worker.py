@@ -5,6 +5,7 @@ import itertools
 import os
 import pickle
 import re
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -16,6 +17,8 @@ from benchmarks.adapters import BaseAdapter, Images
 from benchmarks.description import CannotError, Workload
 from benchmarks.job import Job, Measurement
 from benchmarks.timing import median_ms
+
+TIME_LIMIT_SECONDS = 600
 
 
 def peak_megabytes() -> float:
@@ -50,12 +53,14 @@ def measure(job: Job, launched: float) -> Measurement:
     ms = 1000 * (time.monotonic() - launched)
     first = picture.copy(), None if depth is None else depth.copy()
     if not workload.from_launch:
-        ms = median_ms(call, job.seconds, multiple_of=len(workload.views) // workload.views_per_call)
+        cycle = len(workload.views) // workload.views_per_call
+        ms = median_ms(call, job.seconds, multiple_of=cycle, give_way=lambda: os.kill(os.getpid(), signal.SIGSTOP))
     return Measurement(ms, peak_megabytes(), first)
 
 
 def main() -> None:
     """Write a Measurement, or why there is none, to the file named second."""
+    signal.alarm(TIME_LIMIT_SECONDS)
     job_file, result_file, launched = sys.argv[1:]
     result: Measurement | str
     try:
