@@ -68,6 +68,8 @@ def one_or_each(value: object, name: str, count: int) -> Array:
 
 
 def number(value: object, name: str) -> float:
+    if isinstance(value, int | float) and abs(value) < 1e18:  # NumPy would take ten times as long
+        return float(value)
     return float(shaped(value, name, ()))
 
 

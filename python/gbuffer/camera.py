@@ -22,6 +22,8 @@ _FRAMING_FILL = 0.9
 
 
 def _point(value: object, name: str) -> list[float]:
+    if isinstance(value, tuple | list) and len(value) == 3 and all(isinstance(each, int | float) for each in value):
+        return [_convert.number(each, name) for each in value]
     return list(_convert.shaped(value, name, (3,)).tolist())
 
 
