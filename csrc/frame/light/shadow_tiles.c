@@ -67,7 +67,7 @@ static bool widen_range(const gb_shadow_ranges *ranges, int layer, gb_box box, f
 static double nearest_raw_depth(const gb_shadow_tester *tester, const gb_depth_tile *tile, gb_box box) {
     const gb_optics *light = tester->ranges->views->layers, *camera = tester->optics;
     double pixel = (camera->is_orthographic ? 1 : tile->farthest) / fmin(camera->fx, camera->fy);
-    double depth = -box.high.z - 1 / light->fx - pixel - 1e-5 * fmax(fabsf(tile->nearest), fabsf(tile->farthest));
+    double depth = -box.high.z - 1 / light->fx - pixel - 1e-5 * fmaxf(fabsf(tile->nearest), fabsf(tile->farthest));
     return fmax((light->far - depth) / (light->far - light->near), 0) + 1e-4;
 }
 
