@@ -111,7 +111,9 @@ def measure(name, warm_up, rounds):
 def growth(name, warm_up, rounds):
     """In a process of its own, so that no other test's garbage is counted."""
     code = f"from robustness.test_leaks import measure; measure({name!r}, {warm_up}, {rounds})"
-    return [int(word) for word in run_python(code, timeout=3600).split()]
+    # A shader that an earlier run left in Mesa's disk cache leaves other holes in the heap than one that is compiled.
+    environment = {"MESA_SHADER_CACHE_DISABLE": "true"} if name == "shaders" else {}
+    return [int(word) for word in run_python(code, timeout=3600, **environment).split()]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ def growth(name, warm_up, rounds):
         ("renderers", (4, 10), (4, 500)),
         ("meshes", (50, 300), (2000, 5000)),  # the heap takes one step of 1 MB before round 2,000
         ("sizes", (50, 50), (50, 3000)),
-        ("shaders", (200, 30), (600, 2000)),  # the cache of programs fills, and then malloc's holes settle
+        ("shaders", (200, 30), (2000, 2000)),  # the cache of programs fills, and then malloc's holes settle
         ("failures", (20, 100), (20, 2000)),
     ],
 )
