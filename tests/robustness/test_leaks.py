@@ -29,7 +29,8 @@ def usage():
     libc.mallinfo2.restype = HeapFacts
     heap = libc.mallinfo2()
     with open("/proc/self/statm") as file:
-        resident = int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        _, pages, of_files, *_ = map(int, file.read().split())  # the system drops and reloads libraries' pages at will
+    resident = (pages - of_files) * os.sysconf("SC_PAGE_SIZE")
     counts = [len(os.listdir(f"/proc/self/{folder}")) for folder in ("task", "fd")]
     return np.array([heap.used + heap.mapped, resident, *counts])
 
