@@ -44,9 +44,11 @@ def test_moderngl_on_egl(first):
 
 
 @pytest.fixture
-def x_display():
+def x_display(monkeypatch):
     if not shutil.which("Xvfb"):
         pytest.skip("Xvfb is not installed")
+    # GLX may load another version of Mesa than EGL does. It would resize the cache's index under the other tests.
+    monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "true")
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "64x64x24"]
     plain = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=plain) as server:
