@@ -63,6 +63,9 @@ const gb_depth_tile *gb_depth_tiles(gb_frame *frame) {
     if (frame->depth_tiles && is_final) return frame->depth_tiles;
     if (!frame->depth_tiles) frame->depth_tiles = gb_allocate_raw(gb_depth_tile_count(frame), sizeof(gb_depth_tile));
     scan(&frame->view.optics, frame->images[GB_DEPTH], is_final ? frame->depth_output : NULL, frame->depth_tiles);
-    frame->has_filled_depth_output = is_final && frame->depth_output;
     return gb_failed() ? NULL : frame->depth_tiles;
+}
+
+bool gb_has_filled_depth_output(const gb_frame *frame) {
+    return frame->traits.is_fused && frame->depth_tiles && frame->depth_output;
 }

@@ -33,7 +33,6 @@ typedef struct gb_frame {
     const struct gb_shadow_ranges *shadow_ranges; // the main light's, once its maps are drawn, if it has any
     struct gb_depth_tile *depth_tiles;
     float *depth_output; // where the caller wants `depth`, if it does; finding the tiles may fill it on the way
-    bool has_filled_depth_output;
     size_t unflushed_indices, flush_count;
     uint64_t constants_hash; // of what lib/frame.glsl gives to users' GLSL
 

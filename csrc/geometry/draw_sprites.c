@@ -24,7 +24,7 @@ static bool can_splat(const gb_draw_pass *pass, const gb_item *item) {
 
 static bool splatting_pays(const gb_frame *frame, const gb_draw_pass *pass, const gb_item *item) {
     enum { PIXELS_PER_TRIANGLE = 16 }; // in time
-    size_t pixels = (size_t)pass->view->optics.width * (size_t)pass->view->optics.height;
+    size_t pixels = gb_pixel_count(&pass->view->optics);
     return gb_takes_cpu_paths(frame) && item->geometry->primitive_count * PIXELS_PER_TRIANGLE >= pixels;
 }
 

@@ -8,12 +8,12 @@
 
 #include <string.h>
 
-static size_t texel_bytes(const gb_image *image) {
+size_t gb_readback_texel_bytes(const gb_image *image) {
     return (size_t)gb_format_channels(image->desc.format) * gb_dtype_size(gb_format_dtype(image->desc.format));
 }
 
 static size_t row_bytes(const gb_image *image) {
-    return (size_t)image->desc.width * texel_bytes(image);
+    return (size_t)image->desc.width * gb_readback_texel_bytes(image);
 }
 
 static void read_as_stored(const gb_image *image, gb_region region, void *data) {
@@ -78,7 +78,7 @@ void gb_image_read_channels(const gb_image *image, int first_channel, int channe
     if (gb_failed()) return;
     int height = image->desc.height, band = gb_readback_band(image);
     size_t width = (size_t)image->desc.width, unit = gb_dtype_size(gb_format_dtype(image->desc.format));
-    size_t stride = texel_bytes(image), size = (size_t)channels * unit;
+    size_t stride = gb_readback_texel_bytes(image), size = (size_t)channels * unit;
     if (size == stride) {
         const void *texels = gb_readback_rows(image, 0, height, data);
         if (texels != data) memcpy(data, texels, (size_t)height * row_bytes(image));

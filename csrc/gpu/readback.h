@@ -8,6 +8,7 @@
 void gb_readback_start(gb_image *image);
 void gb_readback_forget(gb_image *image);
 
+size_t gb_readback_texel_bytes(const gb_image *image);
 // How many rows are best read at a time.
 int gb_readback_band(const gb_image *image);
 // Waits for some rows. They are in the mapped copy if there is one, and otherwise in `spare`.

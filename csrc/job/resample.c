@@ -206,7 +206,7 @@ static bool check_requests(const gb_shot *shot) {
 static double depth_scale_of(const gb_lens *lens, const gb_optics *optics, gb_box bounds) {
     if (!lens->is_wide || isfinite(optics->far) || gb_box_is_empty(bounds)) return gb_depth_scale(optics, bounds);
     gb_vec3 away = gb_sub(gb_box_center(bounds), gb_eye(optics));
-    double farthest = gb_length(gb_add((gb_vec3){fabs(away.x), fabs(away.y), fabs(away.z)}, gb_box_half_size(bounds)));
+    double farthest = gb_length(gb_add(gb_abs(away), gb_box_half_size(bounds)));
     return farthest > 0 ? farthest : 1;
 }
 

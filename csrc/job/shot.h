@@ -18,7 +18,7 @@ typedef struct {
 // Runs on the renderer's thread. Afterwards nothing that it borrowed or streamed may be used.
 gb_frame_facts gb_shoot(const gb_shot *shot);
 // The same in parts, for a shot that averages nothing, so that several can take turns. The first part draws the
-// G-buffer and the second the rest; neither waits for the device. The third must follow whatever happens.
+// G-buffer and the second the rest; neither waits for the outputs. The third must follow whatever happens.
 void gb_shot_start(const gb_shot *shot, gb_frame *frame);
 void gb_shot_shade(const gb_shot *shot, gb_frame *frame);
 void gb_shot_finish(const gb_shot *shot, gb_frame *frame);

@@ -79,6 +79,10 @@ static inline void gb_store3(gb_vec3 v, float *destination) {
     destination[0] = (float)v.x, destination[1] = (float)v.y, destination[2] = (float)v.z;
 }
 
+static inline gb_vec3 gb_abs(gb_vec3 v) {
+    return (gb_vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
 static inline gb_box gb_box_add(gb_box box, gb_vec3 p) {
     return (gb_box){
         {p.x < box.low.x ? p.x : box.low.x, p.y < box.low.y ? p.y : box.low.y, p.z < box.low.z ? p.z : box.low.z},
@@ -106,7 +110,7 @@ static inline gb_vec3 gb_box_corner(gb_box box, int index) {
 
 // How far a box reaches from its centre along a direction.
 static inline double gb_box_reach(gb_box box, gb_vec3 direction) {
-    return gb_dot(gb_box_half_size(box), (gb_vec3){fabs(direction.x), fabs(direction.y), fabs(direction.z)});
+    return gb_dot(gb_box_half_size(box), gb_abs(direction));
 }
 
 gb_box gb_box_union(gb_box a, gb_box b);

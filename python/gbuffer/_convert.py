@@ -29,8 +29,8 @@ def numeric(value: object, name: str) -> Array:
     except (TypeError, RuntimeError, BufferError) as error:  # a tensor on a GPU, or of a type that NumPy lacks
         raise TypeError(f"{name} cannot be read as a NumPy array: {error}") from error
     if result.dtype.kind not in "biuf":
-        given = f"an array of {result.dtype}" if result.ndim else type(value).__name__
-        raise TypeError(f"{name} must be real numbers, not {given}")
+        found = f"an array of {result.dtype}" if result.ndim else type(value).__name__
+        raise TypeError(f"{name} must be real numbers, not {found}")
     return result
 
 
@@ -63,8 +63,8 @@ def shaped(value: object, name: str, shape: tuple[int, ...]) -> Array:
 
 def one_or_each(value: object, name: str, count: int) -> Array:
     """`count` finite numbers, from that many or from one for all."""
-    given = numeric(value, name)
-    return shaped(np.full(count, given) if given.ndim == 0 else given, name, (count,))
+    values = numeric(value, name)
+    return shaped(np.full(count, values) if values.ndim == 0 else values, name, (count,))
 
 
 def number(value: object, name: str) -> float:
@@ -102,6 +102,11 @@ def direction(value: object, name: str) -> Array:
         raise ValueError(f"{name} must not be zero")
     unit: Array = vector / np.linalg.norm(vector)
     return unit
+
+
+def given(**arguments: object) -> dict[str, Any]:
+    """Those that are not None."""
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def read_only(values: Array) -> Array:

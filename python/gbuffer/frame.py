@@ -2,6 +2,7 @@
 
 import io
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -23,14 +24,15 @@ class PassTiming(NamedTuple):
     writes: tuple[str, ...]
 
 
-class ArraysByName:
+class ArraysByName(ABC):
     """The look-up that frames and batches share: outputs as keys and attributes, with advice for a missing one."""
 
     _holder: ClassVar[str]
 
     @property
+    @abstractmethod
     def _outputs(self) -> Mapping[str, Array]:
-        raise NotImplementedError
+        """Each output's array, by name."""
 
     def _named(self, name: str, error: type[Exception] = KeyError) -> Array:
         if name in self._outputs:

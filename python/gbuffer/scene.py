@@ -141,7 +141,7 @@ class Scene(Part):
             placed = _convert.placed(transform, "transform") @ single.transform
             return self._add_node(single.geometry, material or single.material, placed, name or single.name, id, parent)
         group = self._add_node(None, material, transform, name, id, parent)
-        self._graft(nodes, lights, probes, group, _given(id=id, material=material))
+        self._graft(nodes, lights, probes, group, _convert.given(id=id, material=material))
         self._set({"animation": self.animation or other.animation})
         return group
 
@@ -157,7 +157,7 @@ class Scene(Part):
         node = Node()
         node._join(self._roster)
         node.name = name
-        properties = _given(material=material, transform=transform, parent=parent)
+        properties = _convert.given(material=material, transform=transform, parent=parent)
         node.update(geometry=geometry, id=self._roster.free_id if id is None else id, **properties)
         self._extend("nodes", node)
         return node
@@ -178,7 +178,7 @@ class Scene(Part):
             fixture = copy.copy(fixture)
         if foreign_parent:
             fixture.update(transform=foreign_parent.world_transform @ fixture.transform, parent=None)
-        fixture.update(**_given(transform=transform, parent=parent))
+        fixture.update(**_convert.given(transform=transform, parent=parent))
         fixture.name = name or fixture.name
         self._extend("lights", fixture)
         return fixture
@@ -274,10 +274,6 @@ class Scene(Part):
         from .display.scene_card import scene_card
 
         return scene_card(self)
-
-
-def _given(**arguments: object) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def _from_trimesh(value: object) -> Scene:

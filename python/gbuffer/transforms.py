@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import msgspec
 from PIL import Image
 
+from gbuffer import _convert
 from gbuffer.camera import Camera, Model
 from gbuffer.errors import LoadError
 from gbuffer.storage.atomic import write_json
@@ -61,7 +62,7 @@ class _Entry(msgspec.Struct):
 
 def _entry(shared: dict[str, Any], frame: dict[str, Any]) -> _Entry:
     """A null counts as absent. A frame's own angle replaces the shared focal lengths of both axes."""
-    shared, frame = ({key: value for key, value in keys.items() if value is not None} for keys in (shared, frame))
+    shared, frame = _convert.given(**shared), _convert.given(**frame)
     if frame.keys() & ANGLES:
         shared = {key: value for key, value in shared.items() if key not in {"fl_x", "fl_y", *ANGLES}}
     return msgspec.convert(shared | frame, _Entry, strict=False)

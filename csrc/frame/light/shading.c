@@ -1,7 +1,7 @@
 #include "frame/light/shading.h"
 
-// Deferred lighting does the lookup itself, unless a command might edit the buffer.
 // Whether opaque surfaces take the main light's shadow from the `shadow` buffer instead of from its maps.
+// Deferred lighting does the lookup itself, unless a command might edit the buffer.
 static bool uses_screen_shadow(const gb_frame *frame) {
     return frame->snapshot->shadowed_count && (frame->traits.is_forward || frame->settings->commands.count);
 }

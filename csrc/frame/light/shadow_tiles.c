@@ -12,10 +12,6 @@ gb_shadow_tester gb_make_shadow_tester(const gb_frame *frame) {
                               gb_to_view_axes(light, gb_sub(frame->view.eye, gb_eye(light)))};
 }
 
-static gb_vec3 absolute(gb_vec3 v) {
-    return (gb_vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
-}
-
 // Around all that a tile can show, and what the shader's float32 may make of that.
 static gb_box box_of_tile(const gb_shadow_tester *tester, const gb_depth_tile *tile) {
     const double rounding = 4e-6, across = GB_TILE_WIDTH / 2.0, down = GB_TILE_HEIGHT / 2.0;
@@ -24,8 +20,8 @@ static gb_box box_of_tile(const gb_shadow_tester *tester, const gb_depth_tile *t
     gb_vec3 near = gb_along_ray(tester->optics, rays, column, row, tile->nearest);
     gb_vec3 far = gb_along_ray(tester->optics, rays, column, row, tile->farthest);
     gb_vec3 center = gb_add(tester->eye, gb_scale(gb_add(near, far), 0.5));
-    gb_vec3 sideways = gb_add(gb_scale(absolute(rays->across), across), gb_scale(absolute(rays->down), down));
-    gb_vec3 half = gb_add(gb_scale(absolute(gb_sub(far, near)), 0.5),
+    gb_vec3 sideways = gb_add(gb_scale(gb_abs(rays->across), across), gb_scale(gb_abs(rays->down), down));
+    gb_vec3 half = gb_add(gb_scale(gb_abs(gb_sub(far, near)), 0.5),
                           gb_scale(sideways, tester->optics->is_orthographic ? 1 : tile->farthest));
     double slack = rounding * (gb_length(tester->eye) + gb_length(far) + gb_length(near));
     half = gb_add(half, (gb_vec3){slack, slack, slack});

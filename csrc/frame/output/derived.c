@@ -1,9 +1,10 @@
 #include "frame/output/derived.h"
 
-#include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/vectorised.h"
+#include "frame/depth_tiles.h"
+#include "gpu/readback.h"
 #include "math/depth.h"
 
 static const gb_optics *optics_of(const gb_reader *reader) {
@@ -15,7 +16,7 @@ static size_t pixel_count(const gb_reader *reader) {
 }
 
 void gb_read_depth(gb_reader *reader, void *destination) {
-    if (reader->frame->has_filled_depth_output) return;
+    if (gb_has_filled_depth_output(reader->frame)) return;
     const gb_image *image = reader->frame->images[GB_DEPTH];
     int band = gb_readback_band(image), height = image->desc.height;
     for (int row = 0; row < height; row += band) {

@@ -4,9 +4,9 @@ import argparse
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 import gbuffer as gb
+from gbuffer import _convert
 from gbuffer.transforms import read_transforms
 
 UP_AXES = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1), "-x": (-1, 0, 0), "-y": (0, -1, 0), "-z": (0, 0, -1)}
@@ -54,22 +54,18 @@ def _refuse_unused(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--{unused[0]} {reason}")
 
 
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
-
-
 def cameras(arguments: argparse.Namespace, scene: gb.Scene) -> list[gb.Camera]:
     """The cameras that the options describe."""
     _refuse_unused(arguments)
     if arguments.cameras:
         return read_transforms(arguments.cameras, **arguments.size)
-    options = _given(up=UP_AXES.get(arguments.up), **arguments.size)
+    options = _convert.given(up=UP_AXES.get(arguments.up), **arguments.size)
     if arguments.eye:
         target = arguments.target or scene.bounds.mean(axis=0)
-        return [gb.Camera.look_at(arguments.eye, target, **options, **_given(fov_y_degrees=arguments.fov))]
-    orbit = {"count": 1, "start": 30} | _given(count=arguments.views, start=arguments.azimuth)
+        return [gb.Camera.look_at(arguments.eye, target, **options, **_convert.given(fov_y_degrees=arguments.fov))]
+    orbit = {"count": 1, "start": 30} | _convert.given(count=arguments.views, start=arguments.azimuth)
     if not 1 <= orbit["count"] <= MOST_VIEWS:
         raise ValueError(f"--views must be from 1 to {MOST_VIEWS:,}")
-    options |= _given(elevation_degrees=arguments.elevation)
+    options |= _convert.given(elevation_degrees=arguments.elevation)
     azimuths = [orbit["start"] + 360 * index / orbit["count"] for index in range(orbit["count"])]
     return [gb.Camera.framing(scene, azimuth_degrees=azimuth, **options) for azimuth in azimuths]

@@ -12,8 +12,13 @@ from gbuffer.scene import Scene
 from gbuffer.settings import CoreSettings
 
 
+def short_digest(data: bytes) -> str:
+    """The form that digests have in dataset.json."""
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
 def _digest(plain: object) -> str:
-    return hashlib.sha256(ascii(plain).encode()).hexdigest()[:16]
+    return short_digest(ascii(plain).encode())
 
 
 class _Digester:

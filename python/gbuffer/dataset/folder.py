@@ -1,6 +1,5 @@
 """The output folder: what may be done with what is already in it."""
 
-import hashlib
 import json
 import os
 import warnings
@@ -13,7 +12,7 @@ import msgspec
 import numpy as np
 
 from gbuffer.camera import Camera
-from gbuffer.dataset.contents import digests_of
+from gbuffer.dataset.contents import digests_of, short_digest
 from gbuffer.dataset.plan import Plan
 from gbuffer.errors import LoadError
 from gbuffer.node import Node
@@ -31,10 +30,6 @@ def view_folder(folder: Path, index: int) -> Path:
     return folder / f"{index:05}"
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
 def _summary(setting: object) -> object:
     """A setting as JSON that is the same in every run: plain values in full, others by digest or by type."""
     if setting is None or isinstance(setting, str | int | float):
@@ -42,9 +37,9 @@ def _summary(setting: object) -> object:
     if isinstance(setting, list | tuple):
         return [_summary(item) for item in setting]
     if isinstance(setting, np.ndarray | np.generic):
-        return _digest(setting.tobytes())
+        return short_digest(setting.tobytes())
     if isinstance(setting, Camera):
-        return _digest(msgspec.json.encode(record_of(setting)))
+        return short_digest(msgspec.json.encode(record_of(setting)))
     return repr(setting) if isinstance(setting, SSR | SSAO | Bloom) else type(setting).__name__
 
 
@@ -55,7 +50,7 @@ def recipe_of(plan: Plan, cameras: Sequence[Camera]) -> dict[str, object]:
         "version": 1,
         "scene": {"nodes": len(scene.nodes), "lights": len(scene.lights), "bounds": scene.bounds.tolist()},
         "views": len(cameras),
-        "cameras": _digest(msgspec.json.encode([record_of(camera) for camera in cameras])),
+        "cameras": short_digest(msgspec.json.encode([record_of(camera) for camera in cameras])),
         "outputs": plan.outputs if isinstance(plan.outputs, str) else sorted(plan.outputs),
         "settings": {name: _summary(value) for name, value in plan.settings.items()},
         "format": plan.format,
