@@ -46,5 +46,3 @@ vec3 gb_reflectance(gb_Point p, gb_Lobe lobe) {
     float specular = lobe.numerator / max(lobe.denominator, 1e-30);
     return (p.diffuse + gb_fresnel(p.specular, lobe.vh) * (specular - p.diffuse)) * (lobe.nl * (1.0 / GB_PI));
 }
-
-vec3 gb_reflectance(gb_Point p, vec3 light) { return gb_reflectance(p, gb_lobe(p, light)); }
