@@ -7,6 +7,7 @@
 #include "frame/named_textures.h"
 #include "frame/planes.h"
 #include "frame/textures.h"
+#include "gpu/placement.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,7 @@ bool gb_frame_begin(gb_frame *frame, const gb_optics *optics) {
     gb_optics with_planes = gb_fit_planes(optics, frame->snapshot, frame->settings);
     frame->view = gb_make_view(&with_planes);
     frame->traits = gb_find_traits(frame->snapshot, frame->settings);
+    if (gb_takes_cpu_paths(frame)) gb_placement_begin();
     frame->lights = frame->snapshot->lights;
     frame->light_count = frame->snapshot->light_count;
     if (gb_scene_uses_studio(frame->snapshot->scene)) gb_light_studio(frame);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "gpu/audit.h"
+#include "gpu/placement.h"
 #include "gpu/state.h"
 #include "gpu/worker.h"
 
@@ -10,7 +11,10 @@ enum { IDLE_PROGRAMS = 96 };
 _Thread_local gb_gpu_state gb_gpu;
 
 bool gb_gpu_open(int index, gb_device *device) {
-    if (!gb_context_open(&gb_gpu.context, index, device)) return false;
+    gb_placement_mark_new_threads(true);
+    bool has_context = gb_context_open(&gb_gpu.context, index, device);
+    gb_placement_mark_new_threads(false);
+    if (!has_context) return false;
     gb_gpu.is_audited = gb_audit_is_on();
     if (gb_gpu.is_audited) gb_audit_listen();
     gb_gpu.is_open = true;
@@ -56,15 +60,18 @@ bool gb_gpu_check(const char *doing) {
 }
 
 void gb_gpu_flush(void) {
+    gb_placement_make_room();
     glFlush();
 }
 
 void gb_gpu_finish(void) {
+    gb_placement_spread();
     glMemoryBarrier(GL_ALL_BARRIER_BITS); // a fragment shader's image stores may be read next
     glFinish();
 }
 
 void gb_gpu_end_render(void) {
+    gb_placement_end();
     glFinish();
     gb_pool_recycle(gb_failed());
     gb_stream_recycle(false);

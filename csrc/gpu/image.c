@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "gpu/gpu.h"
 #include "gpu/readback.h"
+#include "gpu/placement.h"
 #include "gpu/state.h"
 
 #include <string.h>
@@ -181,6 +182,7 @@ void gb_image_read(const gb_image *image, gb_region region, gb_dtype dtype, int 
     const gb_image_desc *desc = &image->desc;
     int width = width_of(image, region), rows = rows_of(image, region);
     size_t bytes = (size_t)width * (size_t)rows * (size_t)channels * gb_dtype_size(dtype);
+    gb_placement_spread();
     glGetTextureSubImage(image->id, region.level, 0, region.first_row, region.layer, width, rows, 1,
                          transfer_format(desc->format, channels), transfer_type(desc->format, dtype), (GLsizei)bytes,
                          data);

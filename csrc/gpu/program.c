@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "gpu/placement.h"
 #include "gpu/reflect.h"
 #include "gpu/state.h"
 
@@ -113,6 +114,7 @@ static GLuint groups(int size, int group_size) {
 
 void gb_dispatch(const gb_program *program, int width, int height, int depth) {
     if (gb_failed()) return;
+    gb_placement_spread();
     // OpenGL 4.5, 7.12.2: without this, its stores may overtake earlier draws that still read or write the image.
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     glDispatchCompute(groups(width, program->group_size[0]), groups(height, program->group_size[1]),
