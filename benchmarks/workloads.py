@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.data import BUNNY, GEARBOX, HELMET, SPHERES, SPONZA, TRUCK
+from benchmarks.data import BOTTLE, BUNNY, DUCK, GEARBOX, HELMET, LAMP, SPHERES, SPONZA, TRAY, TRUCK
 from benchmarks.description import Lamp, Part, View, Workload, orbit_views, scattered_lamps
 from benchmarks.models import balls, box, floor, model
 
@@ -47,5 +47,9 @@ WORKLOADS: dict[str, Callable[[Path], Workload]] = {
     "truck": lambda data: on_floor(model(data / TRUCK, width=3), width=1280, height=720, shadow=True),
     "spheres": lambda data: on_floor(model(data / SPHERES)),
     "gearbox": lambda data: on_floor(model(data / GEARBOX), width=320, height=240),
+    "bottle": lambda data: on_floor(model(data / BOTTLE), width=800, height=600, shadow=True),
+    "duck": lambda data: on_floor(model(data / DUCK), width=256, height=256),
+    "lamp": lambda data: on_floor(model(data / LAMP), width=1024, height=1024),
+    "tray": lambda data: on_floor(model(data / TRAY)),
     "first-image": lambda _: on_floor([box()], from_launch=True),
 }
