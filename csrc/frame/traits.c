@@ -5,14 +5,16 @@
 #include "gpu/gpu.h"
 #include "scene/sdf.h"
 
-// A prepass sets every triangle up twice to shade every pixel once. That pays where surfaces overlap and sample much.
+// A prepass rasterises every triangle twice to shade every pixel once. That pays where surfaces overlap and are lit as
+// they are drawn. Filling a G-buffer is cheaper than the prepass, even with four textures to a material.
 static bool prepass_pays(const gb_snapshot *snapshot, const gb_settings *settings) {
     enum { MANY = 4 };
+    if (settings->pipeline != GB_FORWARD) return false;
     size_t textures = 0;
     for (size_t i = 0; i < snapshot->item_count; i++)
         for (int slot = 0; slot < GB_SLOT_COUNT; slot++)
             textures += snapshot->items[i].material->textures[slot] != NULL;
-    return gb_gpu_is_software() ? textures >= MANY : settings->pipeline == GB_FORWARD && snapshot->item_count >= MANY;
+    return (gb_gpu_is_software() ? textures : snapshot->item_count) >= MANY;
 }
 
 static void add_item(gb_traits *traits, const gb_settings *settings, const gb_item *item) {
