@@ -5,7 +5,7 @@
 
 #define GB_BUFFERS(X)                                                                 \
     X(DEPTH, raw_depth)                                                               \
-    X(RT0, rt0) /* in the packed layout it holds rt1, rt2 and the stencil too */      \
+    X(RT0, rt0)                                                                       \
     X(RT1, rt1)                                                                       \
     X(RT2, rt2)                                                                       \
     X(RT3, rt3)                                                                       \
@@ -38,6 +38,8 @@ typedef uint64_t gb_buffers;
 #define GB_BIT(buffer) ((gb_buffers)1 << (buffer))
 #define GB_BUILT_IN (GB_BIT(GB_FIRST_USER_BUFFER) - 1)
 #define GB_SURFACE (GB_BIT(GB_RT0) | GB_BIT(GB_RT1) | GB_BIT(GB_RT2) | GB_BIT(GB_RT3) | GB_BIT(GB_STENCIL))
+// In the packed layout these two also hold rt2 and the stencil.
+#define GB_PACKED_SURFACE (GB_BIT(GB_RT0) | GB_BIT(GB_RT1))
 #define GB_LABELS (GB_BIT(GB_OBJECT_ID) | GB_BIT(GB_PRIMITIVE) | GB_BIT(GB_LOCAL) | GB_BIT(GB_FACE))
 // What lib/gbuffer.glsl reads.
 #define GB_GBUFFER (GB_BIT(GB_DEPTH) | GB_SURFACE)

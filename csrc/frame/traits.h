@@ -8,7 +8,7 @@
 
 typedef struct {
     bool is_forward;
-    bool is_packed; // the G-buffer is one integer texel; otherwise four targets and a real stencil
+    bool is_packed; // the G-buffer is two integer targets; otherwise four and a real stencil
     bool is_fused;  // nothing lies between lighting and tone mapping, so one kernel does both
     bool has_prepass;
     bool has_extras;     // some surface has emission or occlusion

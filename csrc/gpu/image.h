@@ -15,6 +15,7 @@ typedef enum {
     GB_RGB10_A2,
     GB_R8UI,
     GB_R32I,
+    GB_RG32UI,
     GB_RGBA32UI,
     GB_DEPTH32F,
     GB_DEPTH32F_STENCIL8,

@@ -2,8 +2,8 @@
 //
 // Open: four targets and a stencil buffer.
 //   rt0 diffuse, occlusion | rt1 F0, smoothness | rt2 normal × 0.5 + 0.5 | rt3 emission, as 2^-c with GB_LDR
-// Packed: one texel of four words, since each fetch costs a software device as much as a light does. The normal is
-// octahedral in 2 × 20 bits; a highlight at roughness 0.05 needs that many. Colours are 12-bit square roots.
+// Packed: four words, two in rt0 and two in rt1, which a software device draws into faster than into one wide target.
+// The normal is octahedral in 2 × 20 bits; a highlight at roughness 0.05 needs that many. Colours are 12-bit square roots.
 //   x normal.x, roughness | y normal.y, F0.r | z diffuse.r, diffuse.g, F0.b's high 8 | w diffuse.b, F0.g, F0.b's low 4,
 //   the stencil's high 4. If any surface has emission or occlusion, rt3 holds those.
 #include "lib/surface.glsl"
@@ -55,10 +55,10 @@ uniform sampler2D gb_raw_depth_buffer, gb_rt3_buffer;
 float gb_load_raw_depth(ivec2 pixel) { return texelFetch(gb_raw_depth_buffer, pixel, 0).x; }
 
 #ifdef GB_PACKED
-layout(rgba32ui) readonly uniform uimage2D gb_rt0_buffer;
+layout(rg32ui) readonly uniform uimage2D gb_rt0_buffer, gb_rt1_buffer;
 
 gb_Stored gb_load(ivec2 pixel) {
-    gb_Stored s = gb_unpack(imageLoad(gb_rt0_buffer, pixel));
+    gb_Stored s = gb_unpack(uvec4(imageLoad(gb_rt0_buffer, pixel).xy, imageLoad(gb_rt1_buffer, pixel).xy));
 #ifdef GB_HAS_RT3
     vec4 rt3 = texelFetch(gb_rt3_buffer, pixel, 0);
     s.emission = rt3.rgb;

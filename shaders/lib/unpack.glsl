@@ -1,4 +1,4 @@
-// Reads the packed texel of lib/gbuffer.glsl. The host compiles this file too, so it keeps to what GLSL and C share.
+// Reads the packed words of lib/gbuffer.glsl. The host compiles this file too, so it keeps to what GLSL and C share.
 #ifndef GB_INLINE
 #define GB_INLINE
 #endif

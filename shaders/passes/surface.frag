@@ -8,7 +8,8 @@
 layout(location = 0) out vec4 gb_hdr;
 #endif
 #if defined(GB_LOCATION_rt0) && defined(GB_PACKED)
-layout(location = GB_LOCATION_rt0) out uvec4 gb_rt0;
+layout(location = GB_LOCATION_rt0) out uvec2 gb_rt0;
+layout(location = GB_LOCATION_rt1) out uvec2 gb_rt1;
 #elif defined(GB_LOCATION_rt0)
 layout(location = GB_LOCATION_rt0) out vec4 gb_rt0;
 layout(location = GB_LOCATION_rt1) out vec4 gb_rt1;
@@ -39,7 +40,9 @@ gb_Stored gb_to_store(Surface s) {
 
 void gb_write_gbuffer(gb_Stored stored) {
 #if defined(GB_LOCATION_rt0) && defined(GB_PACKED)
-    gb_rt0 = gb_pack(stored);
+    uvec4 words = gb_pack(stored);
+    gb_rt0 = words.xy;
+    gb_rt1 = words.zw;
 #ifdef GB_LOCATION_rt3
     gb_rt3 = vec4(stored.emission, stored.occlusion);
 #endif

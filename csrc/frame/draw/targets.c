@@ -12,7 +12,8 @@ gb_image *gb_depth_target(gb_frame *frame, bool *is_new) {
 static gb_format format_of(const gb_frame *frame, gb_buffer buffer) {
     static const gb_format unity[] = {GB_SRGB8_ALPHA8, GB_SRGB8_ALPHA8, GB_RGB10_A2, GB_RGBA16F};
     if (buffer == GB_OBJECT_ID) return GB_R32I;
-    if (buffer == GB_PRIMITIVE || (buffer == GB_RT0 && frame->traits.is_packed)) return GB_RGBA32UI;
+    if (buffer == GB_PRIMITIVE) return GB_RGBA32UI;
+    if (GB_BIT(buffer) & GB_PACKED_SURFACE && frame->traits.is_packed) return GB_RG32UI;
     if (buffer > GB_RT3 || frame->settings->gbuffer_format == GB_FORMAT_PRECISE) return GB_RGBA32F;
     return buffer == GB_RT3 && frame->settings->gbuffer_format == GB_FORMAT_UNITY_LDR ? GB_RGB10_A2
                                                                                       : unity[buffer - GB_RT0];
@@ -21,7 +22,7 @@ static gb_format format_of(const gb_frame *frame, gb_buffer buffer) {
 static gb_buffers attached_buffers(const gb_frame *frame) {
     const gb_traits *traits = &frame->traits;
     gb_buffers surface = !traits->is_packed ? GB_SURFACE & ~GB_BIT(GB_STENCIL)
-                                            : GB_BIT(GB_RT0) | (traits->has_extras ? GB_BIT(GB_RT3) : 0);
+                                            : GB_PACKED_SURFACE | (traits->has_extras ? GB_BIT(GB_RT3) : 0);
     return (gb_wants(frame, GB_SURFACE) ? surface : 0) | (frame->wanted & GB_LABELS);
 }
 

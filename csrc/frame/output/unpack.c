@@ -19,20 +19,16 @@ typedef union {
 typedef word part_row[RUN];
 
 typedef struct {
-    const word *texels; // four words a pixel
+    const word *texels[GB_FIRST_USER_BUFFER]; // from the run's first pixel on
     int count;
     float to_view[3][3];
 } run;
 
-GB_INLINE uvec4 texel_at(const word *w) {
-    return (uvec4){w[0].bits, w[1].bits, w[2].bits, w[3].bits};
-}
-
 GB_VECTORISED static void unpack_normals(const run *r, part_row *restrict parts) {
-    const word *restrict w = r->texels;
+    const word *restrict xy = r->texels[GB_RT0];
     const run constants = *r;
-    for (int i = 0; i < constants.count; i++, w += 4) {
-        uvec4 texel = texel_at(w);
+    for (int i = 0; i < constants.count; i++, xy += 2) {
+        uvec4 texel = {xy[0].bits, xy[1].bits};
         float x = gb_unpack_normal(texel, 0), y = gb_unpack_normal(texel, 1), z = gb_unpack_normal(texel, 2);
         float length = sqrtf(x * x + y * y + z * z), normal[3] = {x / length, y / length, z / length};
 #pragma GCC unroll 3
@@ -48,9 +44,9 @@ GB_VECTORISED static void unpack_normals(const run *r, part_row *restrict parts)
 }
 
 GB_VECTORISED static void unpack_material(const run *r, part_row *restrict parts) {
-    const word *restrict w = r->texels;
-    for (int i = 0, count = r->count; i < count; i++, w += 4) {
-        uvec4 texel = texel_at(w);
+    const word *restrict xy = r->texels[GB_RT0], *restrict zw = r->texels[GB_RT1];
+    for (int i = 0, count = r->count; i < count; i++, xy += 2, zw += 2) {
+        uvec4 texel = {xy[0].bits, xy[1].bits, zw[0].bits, zw[1].bits};
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
             parts[GB_PART_DIFFUSE + k][i].number = gb_unpack_diffuse(texel, k);
@@ -62,23 +58,23 @@ GB_VECTORISED static void unpack_material(const run *r, part_row *restrict parts
     }
 }
 
-GB_VECTORISED static void split_channels(const run *r, part_row *restrict parts) {
-    const uint32_t *restrict w = (const uint32_t *)r->texels;
+GB_VECTORISED static void split_channels(const run *r, gb_buffer buffer, part_row *restrict parts) {
+    const uint32_t *restrict w = (const uint32_t *)r->texels[buffer];
     for (int i = 0, count = r->count; i < count; i++, w += 4)
         parts[0][i].bits = w[0], parts[1][i].bits = w[1], parts[2][i].bits = w[2], parts[3][i].bits = w[3];
 }
 
 static const struct {
-    gb_buffer buffer;
+    gb_buffers buffers;
     gb_part first, end;
-    void (*unpack)(const run *r, part_row *parts); // NULL if the parts are the channels
+    void (*unpack)(const run *r, part_row *parts); // NULL if the parts are the four channels of one buffer
 } sources[] = {
-    {GB_RT0, GB_PART_NORMAL, GB_PART_DIFFUSE, unpack_normals},
-    {GB_RT0, GB_PART_DIFFUSE, GB_PART_ONE, unpack_material},
-    {GB_RT3, GB_PART_EMISSION, GB_PART_TRIANGLE},
-    {GB_PRIMITIVE, GB_PART_TRIANGLE, GB_PART_LOCAL},
-    {GB_LOCAL, GB_PART_LOCAL, GB_PART_FACE},
-    {GB_FACE, GB_PART_FACE, GB_PART_COUNT},
+    {GB_BIT(GB_RT0), GB_PART_NORMAL, GB_PART_DIFFUSE, unpack_normals},
+    {GB_PACKED_SURFACE, GB_PART_DIFFUSE, GB_PART_ONE, unpack_material},
+    {GB_BIT(GB_RT3), GB_PART_EMISSION, GB_PART_TRIANGLE},
+    {GB_BIT(GB_PRIMITIVE), GB_PART_TRIANGLE, GB_PART_LOCAL},
+    {GB_BIT(GB_LOCAL), GB_PART_LOCAL, GB_PART_FACE},
+    {GB_BIT(GB_FACE), GB_PART_FACE, GB_PART_COUNT},
 };
 
 typedef struct {
@@ -125,22 +121,24 @@ GB_VECTORISED static void write_run(const sweep *s, const gb_output *output, siz
 
 static void sweep_band(sweep *s, gb_region rows) {
     const gb_frame *frame = s->reader->frame;
-    const word *texels[GB_FIRST_USER_BUFFER] = {0};
     for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++)
         if (s->bands[buffer])
-            texels[buffer] = gb_readback_rows(frame->images[buffer], rows.first_row, rows.rows, s->bands[buffer]);
+            s->run.texels[buffer] =
+                gb_readback_rows(frame->images[buffer], rows.first_row, rows.rows, s->bands[buffer]);
     size_t width = (size_t)frame->view.optics.width, count = width * (size_t)rows.rows;
     for (size_t at = 0; at < count && !gb_failed(); at += RUN) {
         s->run.count = (int)GB_MIN(RUN, count - at);
         for (size_t i = 0; i < GB_COUNT(sources); i++) {
             if (!s->uses[i]) continue;
-            s->run.texels = texels[sources[i].buffer] + 4 * at;
             if (sources[i].unpack)
                 sources[i].unpack(&s->run, s->parts);
             else
-                split_channels(&s->run, s->parts + sources[i].first);
+                split_channels(&s->run, (gb_buffer)__builtin_ctzll(sources[i].buffers), s->parts + sources[i].first);
         }
         for (size_t i = 0; i < s->output_count; i++) write_run(s, s->outputs[i], (size_t)rows.first_row * width + at);
+        for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++)
+            if (s->bands[buffer])
+                s->run.texels[buffer] += s->run.count * gb_format_channels(frame->images[buffer]->desc.format);
     }
 }
 
@@ -150,7 +148,7 @@ bool gb_can_unpack(const gb_frame *frame, const gb_output *output) {
 
 static bool draws_on(const gb_frame *frame, const gb_output *output, size_t source) {
     gb_part first = sources[source].first, end = sources[source].end;
-    if (sources[source].buffer == GB_RT3 && !frame->traits.has_extras) return false;
+    if (sources[source].buffers == GB_BIT(GB_RT3) && !frame->traits.has_extras) return false;
     return (output->parts.first >= first && output->parts.first < end) ||
            (output->parts.fourth >= first && output->parts.fourth < end);
 }
@@ -158,19 +156,19 @@ static bool draws_on(const gb_frame *frame, const gb_output *output, size_t sour
 gb_buffers gb_unpacked_buffers(const gb_frame *frame, const gb_output *output) {
     gb_buffers buffers = GB_BIT(GB_DEPTH); // for the mask
     for (size_t i = 0; i < GB_COUNT(sources); i++)
-        if (draws_on(frame, output, i)) buffers |= GB_BIT(sources[i].buffer);
+        if (draws_on(frame, output, i)) buffers |= sources[i].buffers;
     return buffers;
 }
 
 static void use_sources(sweep *s, const gb_output *output, size_t band_pixels) {
     const gb_frame *frame = s->reader->frame;
-    for (size_t i = 0; i < GB_COUNT(sources); i++) {
-        if (!draws_on(frame, output, i)) continue;
-        gb_buffer buffer = sources[i].buffer;
+    gb_buffers buffers = gb_unpacked_buffers(frame, output) & ~GB_BIT(GB_DEPTH);
+    for (size_t i = 0; i < GB_COUNT(sources); i++) s->uses[i] |= draws_on(frame, output, i);
+    for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++) {
+        if (!(buffers & GB_BIT(buffer))) continue;
         if (!frame->images[buffer])
             gb_fail(GB_ERROR_STATE, "no pass made '%s'", gb_buffer_name(frame->settings, buffer));
         if (!s->bands[buffer]) s->bands[buffer] = gb_allocate_raw(band_pixels, 4 * sizeof(word));
-        s->uses[i] = true;
     }
 }
 
