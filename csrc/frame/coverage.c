@@ -39,11 +39,8 @@ static void spread_first_tile(gb_image *image, gb_tiles tiles) {
     gb_tile first = tiles.items[0], last = tiles.items[tiles.count - 1];
     gb_region rows = {.first_row = first.top,
                       .rows = GB_MIN(last.top + GB_TILE_HEIGHT, image->desc.height) - first.top};
-    size_t texel_size = gb_readback_texel_bytes(image);
-    char *row = gb_allocate_raw((size_t)image->desc.width, texel_size);
-    if (row)
-        gb_image_fill(image, rows, (const char *)gb_readback_rows(image, first.top, 1, row) + first.left * texel_size);
-    free(row);
+    const char *row = gb_readback_view(image, first.top, 1);
+    if (row) gb_image_fill(image, rows, row + first.left * gb_readback_texel_bytes(image));
 }
 
 static void run_over(gb_frame *frame, const gb_kernel *kernel, gb_tiles tiles) {

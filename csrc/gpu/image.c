@@ -147,6 +147,7 @@ void gb_image_destroy(void *pointer) {
     glDeleteBuffers(1, &image->buffer);
     gb_readback_forget(image);
     gb_buffer_destroy(image->staging);
+    free(image->viewed);
     free(image);
 }
 

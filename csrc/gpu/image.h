@@ -36,8 +36,9 @@ typedef struct {
 typedef struct gb_image {
     gb_image_desc desc;
     unsigned id, buffer, stencil_view;
-    gb_span staging; // these two are gpu/readback.c's
-    void *fence;
+    gb_span staging; // these four are gpu/readback.c's
+    void *fence, *viewed;
+    size_t viewed_bytes;
     struct gb_image *next_in_pool;
     int idle_renders; // -1 while borrowed
 } gb_image;

@@ -34,7 +34,7 @@ void gb_pool_recycle(bool everything) {
     size_t kept_bytes = 0;
     for (gb_image **link = &gb_gpu.pool; *link;) {
         gb_image *image = *link;
-        size_t bytes = gb_image_bytes(image) + image->staging.size;
+        size_t bytes = gb_image_bytes(image) + image->staging.size + image->viewed_bytes;
         if (everything || ++image->idle_renders > MAX_IDLE_RENDERS || kept_bytes + bytes > MAX_POOL_BYTES) {
             *link = image->next_in_pool;
             gb_image_destroy(image);

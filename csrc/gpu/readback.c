@@ -51,6 +51,12 @@ const void *gb_readback_rows(const gb_image *image, int first_row, int rows, voi
     return (const char *)image->staging.data + (size_t)first_row * row_bytes(image);
 }
 
+const void *gb_readback_view(gb_image *image, int first_row, int rows) {
+    if (!image->fence && !gb_reserve(&image->viewed, &image->viewed_bytes, (size_t)rows * row_bytes(image), 1))
+        return NULL;
+    return gb_readback_rows(image, first_row, rows, image->viewed);
+}
+
 GB_VECTORISED static void drop_alpha_bytes(const uint8_t *restrict from, size_t count, uint8_t *restrict to) {
     for (size_t i = 0; i < count; i++)
         to[3 * i] = from[4 * i], to[3 * i + 1] = from[4 * i + 1], to[3 * i + 2] = from[4 * i + 2];

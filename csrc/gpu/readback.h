@@ -13,5 +13,7 @@ size_t gb_readback_texel_bytes(const gb_image *image);
 int gb_readback_band(const gb_image *image);
 // Waits for some rows. They are in the mapped copy if there is one, and otherwise in `spare`.
 const void *gb_readback_rows(const gb_image *image, int first_row, int rows, void *spare);
+// The same, in memory that stays with the image, since new pages would cost more than the copy. NULL on failure.
+const void *gb_readback_view(gb_image *image, int first_row, int rows);
 // Reads `channels` neighbouring channels of every row.
 void gb_image_read_channels(const gb_image *image, int first_channel, int channels, void *data);

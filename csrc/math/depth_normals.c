@@ -3,16 +3,19 @@
 #include "base/vectorised.h"
 #include "gbuffer.h"
 
+#include <endian.h>
 #include <math.h>
+#include <stdint.h>
+#include <string.h>
 
 // Sets how far past 90° from the view axis a normal can be stored.
 static const float STEREO_SCALE = 1.7777F;
 // Depth is two digits in base 255. The last step is the largest, since a whole 1 would wrap to 0.
 enum { BASE = 255, DEPTH_STEPS = BASE * BASE };
 
-GB_INLINE int rounded(float value, float limit) {
+GB_INLINE uint32_t rounded(float value, float limit) {
     value = value > 0 ? value : 0;
-    return (int)((value < limit ? value : limit) + 0.5F);
+    return (uint32_t)(int)((value < limit ? value : limit) + 0.5F);
 }
 
 GB_VECTORISED static void encode(const float *restrict depth, const float *restrict normals, size_t count,
@@ -20,13 +23,12 @@ GB_VECTORISED static void encode(const float *restrict depth, const float *restr
     for (size_t i = 0; i < count; i++) {
         float nx = normals[3 * i], ny = normals[3 * i + 1], nz = normals[3 * i + 2];
         float scale = 0.5F / (STEREO_SCALE * GB_MAX(1 + nz, 1e-6F));
-        int filled = (depth[i] > 0) & (depth[i] < INFINITY);
-        int steps = rounded(depth[i] * to_steps, DEPTH_STEPS - 1);
-        steps = GB_MAX(steps, 1); // 0 means empty
-        packed[4 * i] = (unsigned char)(filled * rounded((0.5F + nx * scale) * BASE, BASE));
-        packed[4 * i + 1] = (unsigned char)(filled * rounded((0.5F + ny * scale) * BASE, BASE));
-        packed[4 * i + 2] = (unsigned char)(filled * (steps / BASE));
-        packed[4 * i + 3] = (unsigned char)(filled * (steps % BASE));
+        uint32_t filled = (depth[i] > 0) & (depth[i] < INFINITY);
+        uint32_t steps = rounded(depth[i] * to_steps, DEPTH_STEPS - 1);
+        steps = GB_MAX(steps, 1U); // 0 means empty
+        uint32_t x = rounded((0.5F + nx * scale) * BASE, BASE), y = rounded((0.5F + ny * scale) * BASE, BASE);
+        uint32_t word = htole32((x | y << 8 | steps / BASE << 16 | steps % BASE << 24) & -filled);
+        memcpy(packed + 4 * i, &word, sizeof word);
     }
 }
 

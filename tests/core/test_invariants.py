@@ -100,6 +100,22 @@ def test_the_fast_paths_change_nothing(settings):
     assert differing(fast, plain) == []
 
 
+@pytest.mark.parametrize("fast_paths", [True, False])
+def test_a_picture_that_is_read_in_several_bands_and_threads_is_right_at_every_pixel(fast_paths):
+    scene, camera = still_life(), CAMERA.resized(width=613, height=409)
+    frame = gb.render(scene, camera, "all", fast_paths=fast_paths)
+    for node in scene.nodes:
+        here = frame.object_id == node.id
+        corners = node.geometry.vertices[node.geometry.faces[frame.triangle_id[here]]]
+        rebuilt = np.einsum("nk,nkd->nd", frame.barycentric[here], corners)
+        np.testing.assert_allclose(rebuilt, frame.local_position[here], atol=1e-3)
+        np.testing.assert_allclose(frame.roughness[here], node.material.roughness, atol=1e-3)
+        np.testing.assert_allclose(frame.emission[here] - node.material.emission, 0, atol=1e-6)
+    assert not frame.rt3[~frame.mask].any() and (frame.rt3[frame.mask, 3] == 1).all()
+    alone = {name: gb.render(scene, camera, name)[name] for name in ("normal", "albedo", "uv", "barycentric")}
+    assert differing(alone, frame) == []
+
+
 def test_a_hook_that_samples_an_output_keeps_its_vertex_lights():
     scene = still_life()
     hook = "uniform sampler2D depth; void surface(inout Surface s) { s.color.r = texture(depth, s.screen_uv).r; }"

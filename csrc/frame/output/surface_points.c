@@ -1,9 +1,9 @@
 #include "frame/output/surface_points.h"
 
-#include "gpu/readback.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/vectorised.h"
+#include "frame/output/sweep.h"
 #include "math/simplex.h"
 #include "scene/mesh.h"
 #include "scene/motion.h"
@@ -11,8 +11,9 @@
 
 #include <string.h>
 
+// A texel of GB_PRIMITIVE.
 typedef struct {
-    uint32_t primitive, item;
+    uint32_t primitive, item, uv[2];
 } label;
 
 // What is known of the primitive that the scan is on. Neighbouring pixels mostly share it.
@@ -45,12 +46,12 @@ static gb_simplex simplex_of(const gb_item *item, size_t primitive) {
     if (is_mesh(item)) {
         double face[3];
         gb_array_read(&((const gb_mesh *)item->geometry)->faces->array, 3 * primitive, 3, face);
-        return (gb_simplex){corner(item, (size_t)face[0]), corner(item, (size_t)face[1]),
-                            corner(item, (size_t)face[2])};
+        return gb_make_simplex(corner(item, (size_t)face[0]), corner(item, (size_t)face[1]),
+                               corner(item, (size_t)face[2]));
     }
     size_t ends = item->geometry->base.class == &gb_lines_class ? 2 : 1;
     gb_vec3 last = corner(item, ends * primitive + ends - 1);
-    return (gb_simplex){corner(item, ends * primitive), last, last};
+    return gb_make_simplex(corner(item, ends * primitive), last, last);
 }
 
 static bool has_simplex(const gb_item *item, size_t primitive) {
@@ -63,30 +64,39 @@ typedef struct {
     void (*write)(const cursor *at, gb_vec3 point, float *value);
 } scanner;
 
+typedef struct {
+    const gb_reader *reader;
+    const float *depth;
+    float *values;
+} scanned;
+
 // Writes every covered pixel, and zeros elsewhere.
-GB_INLINE void scan(gb_reader *reader, scanner how, float *value) {
-    const gb_snapshot *snapshot = reader->frame->snapshot;
-    const gb_optics *optics = &reader->frame->view.optics;
-    const float *depth = gb_read_output(reader, "depth");
-    label *labels = depth ? gb_allocate_raw(gb_pixel_count(optics), sizeof *labels) : NULL;
-    if (labels) gb_image_read_channels(reader->frame->images[GB_PRIMITIVE], 0, 2, labels);
-    memset(value, 0, gb_pixel_count(optics) * (size_t)how.channels * sizeof *value);
+GB_INLINE void scan_stretch(const scanned *arrays, const gb_stretch *stretch, scanner how) {
+    const gb_snapshot *snapshot = arrays->reader->frame->snapshot;
+    const gb_optics *optics = &arrays->reader->frame->view.optics;
+    const float *depth = arrays->depth + stretch->first, *end = depth + stretch->count;
+    const label *here = stretch->texels[GB_PRIMITIVE];
+    float *value = arrays->values + stretch->first * (size_t)how.channels;
+    memset(value, 0, stretch->count * (size_t)how.channels * sizeof *value);
     gb_rays rays = gb_optics_rays(optics);
-    cursor at = {0};
-    for (int row = 0; labels && row < optics->height && !gb_failed(); row++) {
-        const label *here = labels + (size_t)row * (size_t)optics->width;
-        for (int column = 0; column < optics->width; column++, depth++, here++, value += how.channels) {
-            if (*depth == 0) continue;
-            bool is_new_item = !at.reader || here->item != at.label.item;
-            if (is_new_item || here->primitive != at.label.primitive) {
-                at.reader = reader, at.label = *here;
-                at.item = here->item < snapshot->item_count ? &snapshot->items[here->item] : NULL;
-                how.enter(&at, is_new_item);
-            }
-            how.write(&at, gb_add(gb_eye(optics), gb_along_ray(optics, &rays, column, row, *depth)), value);
+    int row = (int)(stretch->first / (size_t)optics->width), column = (int)(stretch->first % (size_t)optics->width);
+    for (cursor at = {0}; depth < end; column++, depth++, here++, value += how.channels) {
+        if (column == optics->width) row++, column = 0;
+        if (*depth == 0) continue;
+        bool is_new_item = !at.reader || here->item != at.label.item;
+        if (is_new_item || here->primitive != at.label.primitive) {
+            at.reader = arrays->reader, at.label = *here;
+            at.item = here->item < snapshot->item_count ? &snapshot->items[here->item] : NULL;
+            how.enter(&at, is_new_item);
         }
+        how.write(&at, gb_add(gb_eye(optics), gb_along_ray(optics, &rays, column, row, *depth)), value);
     }
-    free(labels);
+}
+
+static void scan(gb_reader *reader, void (*task)(const void *arrays, const gb_stretch *stretch), float *values) {
+    enum { PIECE = 4096 };
+    scanned arrays = {reader, gb_read_output(reader, "depth"), values};
+    gb_run_sweep(reader->frame, (gb_sweep){GB_BIT(GB_PRIMITIVE), PIECE, task, &arrays});
 }
 
 // A hook's corners exist only on the device, so weights on them are unknown.
@@ -106,8 +116,12 @@ static void write_weights(const cursor *at, gb_vec3 point, float *value) {
     if (at->kind == UNKNOWN) value[0] = value[1] = value[2] = NAN;
 }
 
+static void scan_weights(const void *arrays, const gb_stretch *stretch) {
+    scan_stretch(arrays, stretch, (scanner){3, enter_triangle, write_weights});
+}
+
 void gb_read_barycentric(gb_reader *reader, void *destination) {
-    scan(reader, (scanner){3, enter_triangle, write_weights}, destination);
+    scan(reader, scan_weights, destination);
 }
 
 static void enter_moving(cursor *at, bool is_new_item) {
@@ -144,9 +158,13 @@ static void write_flow(const cursor *at, gb_vec3 point, float *value) {
     value[0] = appears ? (float)(end.x - start.x) : NAN, value[1] = appears ? (float)(end.y - start.y) : NAN;
 }
 
+static void scan_flow(const void *arrays, const gb_stretch *stretch) {
+    scan_stretch(arrays, stretch, (scanner){2, enter_moving, write_flow});
+}
+
 void gb_read_flow(gb_reader *reader, void *destination) {
     if (reader->motion)
-        scan(reader, (scanner){2, enter_moving, write_flow}, destination);
+        scan(reader, scan_flow, destination);
     else
         gb_fail(GB_ERROR_VALUE, "flow is worked out after the frame, so commands cannot read it");
 }

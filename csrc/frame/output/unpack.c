@@ -1,11 +1,12 @@
 #include "frame/output/unpack.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "base/vectorised.h"
 #include "frame/output/outputs.h"
 #include "frame/output/packed_texel.h"
-#include "gpu/readback.h"
+#include "frame/output/sweep.h"
+
+#include <string.h>
 
 // Pixels are worked on a run at a time, with each part in a row of its own, so that the loops vectorise in the cache.
 enum { RUN = 256 };
@@ -19,21 +20,27 @@ typedef union {
 typedef word part_row[RUN];
 
 typedef struct {
-    const word *texels[GB_FIRST_USER_BUFFER]; // from the run's first pixel on
-    int count;
+    const gb_stretch *stretch;
     float to_view[3][3];
+    size_t first; // among the stretch's pixels
+    int count;
 } run;
 
+GB_INLINE const word *texels_of(const run *r, gb_buffer buffer, size_t channels) {
+    return (const word *)r->stretch->texels[buffer] + channels * r->first;
+}
+
 GB_VECTORISED static void unpack_normals(const run *r, part_row *restrict parts) {
-    const word *restrict xy = r->texels[GB_RT0];
-    const run constants = *r;
-    for (int i = 0; i < constants.count; i++, xy += 2) {
+    const word *restrict xy = texels_of(r, GB_RT0, 2);
+    float to_view[3][3];
+    memcpy(to_view, r->to_view, sizeof to_view);
+    for (int i = 0, count = r->count; i < count; i++, xy += 2) {
         uvec4 texel = {xy[0].bits, xy[1].bits};
         float x = gb_unpack_normal(texel, 0), y = gb_unpack_normal(texel, 1), z = gb_unpack_normal(texel, 2);
         float length = sqrtf(x * x + y * y + z * z), normal[3] = {x / length, y / length, z / length};
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
-            const float *axis = constants.to_view[k];
+            const float *axis = to_view[k];
             float viewed = axis[0] * normal[0] + axis[1] * normal[1] + axis[2] * normal[2];
             parts[GB_PART_NORMAL + k][i].number = normal[k];
             parts[GB_PART_ENCODED_NORMAL + k][i].number = normal[k] * 0.5F + 0.5F;
@@ -44,7 +51,7 @@ GB_VECTORISED static void unpack_normals(const run *r, part_row *restrict parts)
 }
 
 GB_VECTORISED static void unpack_material(const run *r, part_row *restrict parts) {
-    const word *restrict xy = r->texels[GB_RT0], *restrict zw = r->texels[GB_RT1];
+    const word *restrict xy = texels_of(r, GB_RT0, 2), *restrict zw = texels_of(r, GB_RT1, 2);
     for (int i = 0, count = r->count; i < count; i++, xy += 2, zw += 2) {
         uvec4 texel = {xy[0].bits, xy[1].bits, zw[0].bits, zw[1].bits};
 #pragma GCC unroll 3
@@ -59,7 +66,7 @@ GB_VECTORISED static void unpack_material(const run *r, part_row *restrict parts
 }
 
 GB_VECTORISED static void split_channels(const run *r, gb_buffer buffer, part_row *restrict parts) {
-    const uint32_t *restrict w = (const uint32_t *)r->texels[buffer];
+    const uint32_t *restrict w = (const uint32_t *)texels_of(r, buffer, 4);
     for (int i = 0, count = r->count; i < count; i++, w += 4)
         parts[0][i].bits = w[0], parts[1][i].bits = w[1], parts[2][i].bits = w[2], parts[3][i].bits = w[3];
 }
@@ -82,19 +89,21 @@ typedef struct {
     const gb_output *outputs[GB_MAX_OUTPUTS];
     size_t output_count;
     bool uses[GB_COUNT(sources)];
-    word *bands[GB_FIRST_USER_BUFFER]; // room for some rows of each buffer that is used
     const uint8_t *mask;
-    run run;
-    part_row parts[GB_PART_COUNT];
-} sweep;
+} unpacking;
 
-GB_INLINE void interleave(const sweep *s, const gb_output *output, size_t pixel, int channels) {
-    const word *restrict xyz = s->parts[output->parts.first], *restrict w = s->parts[output->parts.fourth];
-    const uint8_t *restrict mask = s->mask + pixel;
-    uint32_t *restrict to = (uint32_t *)s->reader->data[output - gb_outputs] + pixel * (size_t)channels;
+// With dozens of arrays written in turns, the CPU does not see which memory is next.
+GB_INLINE void fetch_to_write(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)start + offset, 1, 2);
+}
+
+GB_INLINE void interleave(const gb_output *output, part_row *parts, const uint8_t *restrict mask, int count,
+                          uint32_t *restrict to, int channels) {
+    const word *restrict xyz = parts[output->parts.first], *restrict w = parts[output->parts.fourth];
     word empty = {output->parts.empty};
     if (output->dtype == GB_INT32) empty.whole = (int32_t)output->parts.empty;
-    for (int i = 0, count = s->run.count; i < count; i++, to += channels) {
+    fetch_to_write(to + (ptrdiff_t)count * channels, sizeof(part_row) * (size_t)channels);
+    for (int i = 0; i < count; i++, to += channels) {
         uint32_t keep = mask[i] ? UINT32_MAX : 0;
 #pragma GCC unroll 4
         for (int c = 0; c < channels; c++)
@@ -102,43 +111,44 @@ GB_INLINE void interleave(const sweep *s, const gb_output *output, size_t pixel,
     }
 }
 
-GB_VECTORISED static void write_run(const sweep *s, const gb_output *output, size_t pixel) {
+GB_VECTORISED static void write_run(const unpacking *s, const run *r, part_row *parts, const gb_output *output) {
+    size_t pixel = r->stretch->first + r->first;
+    const uint8_t *mask = s->mask + pixel;
+    void *array = s->reader->data[output - gb_outputs];
     if (output->dtype == GB_UINT8) {
-        uint8_t *restrict to = (uint8_t *)s->reader->data[output - gb_outputs] + pixel;
-        const uint8_t *mask = s->mask + pixel;
-        const word *from = s->parts[output->parts.first];
-        for (int i = 0, count = s->run.count; i < count; i++) to[i] = (uint8_t)(from[i].bits * mask[i]);
-    } else if (output->channels == 1) {
-        interleave(s, output, pixel, 1);
-    } else if (output->channels == 2) {
-        interleave(s, output, pixel, 2);
-    } else if (output->channels == 3) {
-        interleave(s, output, pixel, 3);
-    } else {
-        interleave(s, output, pixel, 4);
+        uint8_t *restrict to = (uint8_t *)array + pixel;
+        const word *from = parts[output->parts.first];
+        for (int i = 0, count = r->count; i < count; i++) to[i] = (uint8_t)(from[i].bits * mask[i]);
+        return;
     }
+    uint32_t *to = (uint32_t *)array + pixel * (size_t)output->channels;
+    if (output->channels == 1)
+        interleave(output, parts, mask, r->count, to, 1);
+    else if (output->channels == 2)
+        interleave(output, parts, mask, r->count, to, 2);
+    else if (output->channels == 3)
+        interleave(output, parts, mask, r->count, to, 3);
+    else
+        interleave(output, parts, mask, r->count, to, 4);
 }
 
-static void sweep_band(sweep *s, gb_region rows) {
-    const gb_frame *frame = s->reader->frame;
-    for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++)
-        if (s->bands[buffer])
-            s->run.texels[buffer] =
-                gb_readback_rows(frame->images[buffer], rows.first_row, rows.rows, s->bands[buffer]);
-    size_t width = (size_t)frame->view.optics.width, count = width * (size_t)rows.rows;
-    for (size_t at = 0; at < count && !gb_failed(); at += RUN) {
-        s->run.count = (int)GB_MIN(RUN, count - at);
+static void unpack_stretch(const void *context, const gb_stretch *stretch) {
+    const unpacking *s = context;
+    part_row parts[GB_PART_COUNT];
+    for (int i = 0; i < RUN; i++) parts[GB_PART_ONE][i].number = parts[GB_PART_OCCLUSION][i].number = 1;
+    memset(parts + GB_PART_EMISSION, 0, 3 * sizeof *parts);
+    run r = {stretch};
+    for (int k = 0; k < 3; k++) gb_store3(gb_column(&s->reader->frame->view.optics.pose, k), r.to_view[k]);
+    for (; r.first < stretch->count; r.first += RUN) {
+        r.count = (int)GB_MIN(RUN, stretch->count - r.first);
         for (size_t i = 0; i < GB_COUNT(sources); i++) {
             if (!s->uses[i]) continue;
             if (sources[i].unpack)
-                sources[i].unpack(&s->run, s->parts);
+                sources[i].unpack(&r, parts);
             else
-                split_channels(&s->run, (gb_buffer)__builtin_ctzll(sources[i].buffers), s->parts + sources[i].first);
+                split_channels(&r, (gb_buffer)__builtin_ctzll(sources[i].buffers), parts + sources[i].first);
         }
-        for (size_t i = 0; i < s->output_count; i++) write_run(s, s->outputs[i], (size_t)rows.first_row * width + at);
-        for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++)
-            if (s->bands[buffer])
-                s->run.texels[buffer] += s->run.count * gb_format_channels(frame->images[buffer]->desc.format);
+        for (size_t i = 0; i < s->output_count; i++) write_run(s, &r, parts, s->outputs[i]);
     }
 }
 
@@ -160,37 +170,18 @@ gb_buffers gb_unpacked_buffers(const gb_frame *frame, const gb_output *output) {
     return buffers;
 }
 
-static void use_sources(sweep *s, const gb_output *output, size_t band_pixels) {
-    const gb_frame *frame = s->reader->frame;
-    gb_buffers buffers = gb_unpacked_buffers(frame, output) & ~GB_BIT(GB_DEPTH);
-    for (size_t i = 0; i < GB_COUNT(sources); i++) s->uses[i] |= draws_on(frame, output, i);
-    for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++) {
-        if (!(buffers & GB_BIT(buffer))) continue;
-        if (!frame->images[buffer])
-            gb_fail(GB_ERROR_STATE, "no pass made '%s'", gb_buffer_name(frame->settings, buffer));
-        if (!s->bands[buffer]) s->bands[buffer] = gb_allocate_raw(band_pixels, 4 * sizeof(word));
-    }
-}
-
-static void prepare(sweep *s, size_t band_pixels) {
-    gb_reader *reader = s->reader;
+void gb_unpack_outputs(gb_reader *reader) {
+    enum { RUNS_WRITTEN_IN_A_PIECE = 128 };
+    unpacking s = {reader, .mask = gb_read_output(reader, "mask")};
+    gb_buffers buffers = 0;
     for (const gb_output *output = gb_outputs; output->name; output++) {
         ptrdiff_t index = output - gb_outputs;
         if (!reader->data[index] || reader->is_read[index] || !gb_can_unpack(reader->frame, output)) continue;
         reader->is_read[index] = true;
-        s->outputs[s->output_count++] = output;
-        use_sources(s, output, band_pixels);
+        s.outputs[s.output_count++] = output;
+        buffers |= gb_unpacked_buffers(reader->frame, output);
+        for (size_t i = 0; i < GB_COUNT(sources); i++) s.uses[i] |= draws_on(reader->frame, output, i);
     }
-    for (int i = 0; i < RUN; i++) s->parts[GB_PART_ONE][i].number = s->parts[GB_PART_OCCLUSION][i].number = 1;
-    for (int k = 0; k < 3; k++) gb_store3(gb_column(&reader->frame->view.optics.pose, k), s->run.to_view[k]);
-}
-
-void gb_unpack_outputs(gb_reader *reader) {
-    sweep s = {reader, .mask = gb_read_output(reader, "mask")};
-    int width = reader->frame->view.optics.width, height = reader->frame->view.optics.height;
-    int band = gb_readback_band(reader->frame->images[GB_DEPTH]);
-    prepare(&s, (size_t)band * (size_t)width);
-    for (int row = 0; row < height && !gb_failed(); row += band)
-        sweep_band(&s, (gb_region){.first_row = row, .rows = GB_MIN(band, height - row)});
-    for (gb_buffer buffer = 0; buffer < GB_FIRST_USER_BUFFER; buffer++) free(s.bands[buffer]);
+    size_t piece = RUN * (RUNS_WRITTEN_IN_A_PIECE / (1 + s.output_count));
+    gb_run_sweep(reader->frame, (gb_sweep){buffers & ~GB_BIT(GB_DEPTH), piece, unpack_stretch, &s});
 }
