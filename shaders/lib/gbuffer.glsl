@@ -20,9 +20,9 @@ struct gb_Stored {
 };
 
 uvec4 gb_pack(gb_Stored s) {
-    vec3 n = s.normal / max(abs(s.normal.x) + abs(s.normal.y) + abs(s.normal.z), 1e-20);
-    vec2 folded = (1.0 - abs(n.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(n.xy, vec2(0.0)));
-    ivec2 normal = ivec2(round((n.z < 0.0 ? folded : n.xy) * GB_STEPS_19));
+    vec3 n = s.normal, size = abs(n);
+    vec2 folded = mix(-(size.xy + size.z), size.xy + size.z, greaterThanEqual(n.xy, vec2(0.0)));
+    ivec2 normal = ivec2(round((n.z < 0.0 ? folded : n.xy) * (GB_STEPS_19 / max(size.x + size.y + size.z, 1e-20))));
     ivec3 d = ivec3(sqrt(s.diffuse) * GB_STEPS_12 + 0.5), f = ivec3(sqrt(s.specular) * GB_STEPS_12 + 0.5);
     return uvec4(normal.x << 12 | int(s.roughness * GB_STEPS_12 + 0.5), normal.y << 12 | f.r,
                  d.r << 20 | d.g << 8 | f.b >> 4, d.b << 20 | f.g << 8 | (f.b & 15) << 4 | int(s.stencil >> 4));

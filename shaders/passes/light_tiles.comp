@@ -13,11 +13,13 @@ vec2 depth_range(ivec2 first, ivec2 end) {
     // Large tiles are rare, and would use up llvmpipe's budget of loop iterations.
     if (gb_tiling.x > 6) return vec2(gb_planes.x, min(gb_planes.y, 1e15));
     float nearest = 0.0, farthest = 2.0;
-    for (int y = first.y; y < end.y; y++) {
-        for (int x = first.x; x < end.x; x++) {
-            float raw = gb_load_raw_depth(ivec2(x, y));
-            nearest = max(nearest, raw);
-            farthest = raw > 0.0 ? min(farthest, raw) : farthest;
+    vec2 per_pixel = 1.0 / gb_resolution;
+    for (int y = first.y; y < end.y; y += 2) {
+        for (int x = first.x; x < end.x; x += 2) {
+            vec4 raw = textureGather(gb_raw_depth_buffer, vec2(x + 1, y + 1) * per_pixel);
+            vec4 filled = mix(vec4(2.0), raw, greaterThan(raw, vec4(0.0)));
+            nearest = max(nearest, max(gb_largest(raw.xyz), raw.w));
+            farthest = min(farthest, min(min(filled.x, filled.y), min(filled.z, filled.w)));
         }
     }
     return nearest > 0.0 ? vec2(gb_linear_depth(nearest), gb_linear_depth(farthest)) : vec2(1e30, -1e30);
