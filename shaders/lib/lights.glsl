@@ -51,18 +51,23 @@ uniform isamplerBuffer gb_tile_lists;
 uniform samplerBuffer gb_lights_buffer;
 uniform ivec3 gb_tiling; // log2 of a tile's size, tiles across, and entries for each
 
-vec3 gb_listed_light(gb_Point p, gb_Lamp lamp) {
-    Light light = gb_arriving_light(lamp, p.relative * lamp.position.w, true, true, true, 1.0);
-    return gb_reflected(p, light, gb_lobe(p, light.direction));
+void gb_add_listed_light(gb_Point points[GB_ROWS], gb_Lamp lamp, inout vec3 sums[GB_ROWS]) {
+    Light lights[GB_ROWS];
+    gb_Lobe lobes[GB_ROWS];
+    GB_EACH_ROW(lights[i] = gb_arriving_light(lamp, points[i].relative * lamp.position.w, true, true, true, 1.0))
+    GB_EACH_ROW(lobes[i] = gb_lobe(points[i], lights[i].direction))
+    GB_EACH_ROW(sums[i] += gb_reflected(points[i], lights[i], lobes[i]))
 }
 
 void gb_add_tiled_light(gb_Point points[GB_ROWS], inout vec3 sums[GB_ROWS]) {
     ivec2 tile = points[0].pixel >> gb_tiling.x;
     int entry = (tile.y * gb_tiling.y + tile.x) * gb_tiling.z, last = entry + texelFetch(gb_tile_lists, entry).x;
+    int next = texelFetch(gb_tile_lists, min(entry + 1, last)).x; // a turn ahead, so that no turn starts with a wait
     while (entry < last) {
-        int at = 4 * texelFetch(gb_tile_lists, ++entry).x;
+        int at = 4 * next;
         gb_Lamp lamp = gb_Lamp(texelFetch(gb_lights_buffer, at), texelFetch(gb_lights_buffer, at + 1), texelFetch(gb_lights_buffer, at + 2));
-        GB_EACH_ROW(sums[i] += gb_listed_light(points[i], lamp))
+        next = texelFetch(gb_tile_lists, min(++entry + 1, last)).x;
+        gb_add_listed_light(points, lamp, sums);
     }
 }
 #else
