@@ -2,11 +2,17 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 WARM_UP_CALLS = 2
 FEWEST_CALLS = 5
 TURNS = 10
+
+
+def _seconds_for(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
 
 
 def median_ms(
@@ -25,8 +31,19 @@ def median_ms(
         if spent >= turn_end:
             give_way()
             turn_end = spent + seconds / TURNS
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
+        times.append(_seconds_for(run))
         spent += times[-1]
     return 1000 * statistics.median(times)
+
+
+def medians_in_turns(runs: Mapping[str, Callable[[], object]], seconds: float) -> dict[str, float]:
+    """`median_ms` of each. They take turns, so that all meet the same drift in the machine's speed."""
+    if len(runs) == 1:
+        return {name: median_ms(run, seconds) for name, run in runs.items()}
+    times: dict[str, list[float]] = {name: [] for name in runs}
+    for turn in range(1, FEWEST_CALLS + 1):
+        for name, run in runs.items():
+            run()  # the others have had the caches and the renderer's images
+            while len(times[name]) < turn or sum(times[name]) < seconds * turn / FEWEST_CALLS:
+                times[name].append(_seconds_for(run))
+    return {name: 1000 * statistics.median(each) for name, each in times.items()}

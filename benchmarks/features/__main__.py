@@ -9,49 +9,52 @@ from benchmarks.features import CASES, TARGETS, Size, Target, discover
 from benchmarks.features.common import Orbit
 from benchmarks.features.entry_points import ENTRY_POINTS
 from benchmarks.markdown import number, table
-from benchmarks.timing import median_ms
+from benchmarks.timing import medians_in_turns
 
-Times = dict[tuple[str, Size], float]
+# For each case and size: its own time, and those of the cases that its targets compare it with.
+Times = dict[tuple[str, Size], dict[str, float]]
 
 
 def measure(names: Iterable[str], targets: list[Target], seconds: float) -> Times:
-    """Time the named cases, and whatever their targets compare them with, at the named cases' sizes."""
+    """Time the named cases, each in turns with whatever its targets compare it with."""
     times: Times = {}
     for name in names:
         print(f"{name} ...", file=sys.stderr)
-        baselines = [other for target in targets if target.name == name for other in target.factors]
+        group = [name, *(other for target in targets if target.name == name for other in target.factors)]
         for size in CASES[name].sizes:
-            for each in [*baselines, name]:
-                if (each, size) not in times:
-                    times[each, size] = median_ms(CASES[each].set_up(size), seconds)
+            times[name, size] = medians_in_turns({each: CASES[each].set_up(size) for each in group}, seconds)
     return times
 
 
 def time_table(times: Times) -> str:
     """One row per case and one column per size."""
     sizes = sorted({size for _, size in times})
-    names = dict.fromkeys(name for name, _ in times)
-    rows = [[name, *(number(times[name, size]) if (name, size) in times else "" for size in sizes)] for name in names]
+    rows = [
+        [name, *(number(times[name, size][name]) if (name, size) in times else "" for size in sizes)]
+        for name in dict.fromkeys(name for name, _ in times)
+    ]
     return table(["Case (median ms)", *map(str, sizes)], rows)
 
 
 def target_rows(target: Target, times: Times) -> Iterator[list[str]]:
     """The verdict on one target at each of its case's sizes."""
-    terms = [f"{factor:g} x {other}" for other, factor in target.factors.items()]
-    rule = " + ".join(terms + [f"{target.ms:g} ms"] * bool(target.ms))
     for size in CASES[target.name].sizes:
-        taken = times[target.name, size]
-        budget = target.ms + sum(factor * times[other, size] for other, factor in target.factors.items())
+        group = times[target.name, size]
+        terms = [f"{factor:g} x {other} ({number(group[other])})" for other, factor in target.factors.items()]
+        rule = " + ".join(terms + [f"{target.ms:g} ms"] * bool(target.ms))
+        taken = group[target.name]
+        budget = target.ms + sum(factor * group[other] for other, factor in target.factors.items())
         yield [target.name, str(size), rule, number(taken), number(budget), "met" if taken <= budget else "MISSED"]
 
 
 def entry_point_rows(times: Times, seconds: float) -> Iterator[list[str]]:
     """Milliseconds a view by each entry point, for those of the timed cases that are views of an unchanging scene."""
-    for (name, size), ms in times.items():
+    for name, size in times:
         if isinstance(orbit := CASES[name].set_up(size), Orbit):
             print(f"{name} at {size}, by each entry point ...", file=sys.stderr)
-            runs = (entry_point(orbit) for entry_point in ENTRY_POINTS.values())
-            yield [name, str(size), number(ms), *(number(median_ms(run, seconds) / views) for run, views in runs)]
+            calls = {way: entry_point(orbit) for way, entry_point in ENTRY_POINTS.items()}
+            ms = medians_in_turns({way: run for way, (run, _) in calls.items()}, seconds)
+            yield [name, str(size), *(number(ms[way] / views) for way, (_, views) in calls.items())]
 
 
 def main() -> None:
@@ -73,7 +76,7 @@ def main() -> None:
         print("\n" + table(["Target", "Size", "At most", "ms", "Budget, ms", "Verdict"], rows))
     if arguments.entry_points:
         rows = list(entry_point_rows(times, arguments.seconds))
-        print("\n" + table(["Case (median ms a view)", "Size", "gb.render", *ENTRY_POINTS], rows))
+        print("\n" + table(["Case (median ms a view)", "Size", *ENTRY_POINTS], rows))
 
 
 if __name__ == "__main__":

@@ -38,6 +38,7 @@ def _dataset(orbit: Orbit) -> tuple[Run, int]:
 
 
 ENTRY_POINTS: dict[str, Callable[[Orbit], tuple[Run, int]]] = {
+    "gb.render": lambda orbit: (orbit, 1),
     "Renderer.render": _renderer,
     "render_batch": _batch,
     "render_stream": _stream,
