@@ -63,6 +63,13 @@ def one_box(size: Size) -> Run:
     return orbit(scene, size)
 
 
+@case("core/16 single renders", size=SMALL)
+def singles(size: Size) -> Run:
+    """What a batch or a stream of the same views replaces."""
+    run = orbit(still_life(), size)
+    return lambda: [run().depth.size for _ in range(16)]
+
+
 @case("core/batch of 16", size=SMALL)
 def batch(size: Size) -> Run:
     """Sixteen views in one call."""
@@ -73,4 +80,4 @@ def batch(size: Size) -> Run:
 target("core/all outputs", at_most={"core/color and depth": 3, "core/numpy fills all outputs": 2})
 target("core/1024 lights", at_most={"core/64 lights": 2})
 target("core/one box", ms=0.5)
-target("core/batch of 16", at_most={"core/color and depth": 16})
+target("core/batch of 16", at_most={"core/16 single renders": 1})

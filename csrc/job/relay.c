@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { MAX_GROUP = 8, IN_FLIGHT = MAX_GROUP + 1, GROUP_PIXELS = 1 << 19, MAX_PIXELS = 1 << 23 };
+enum { MAX_GROUP = 8, IN_FLIGHT = MAX_GROUP + 1, GROUP_PIXELS = 1 << 17, MAX_PIXELS = 1 << 23 };
 static const double MILLISECONDS = 100;
 
 typedef struct {
