@@ -1,5 +1,6 @@
 #include "base/share.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 
 #include <pthread.h>
@@ -16,10 +17,21 @@ typedef struct {
     atomic_size_t next;
 } loop;
 
-static void *take_pieces(void *argument) {
-    loop *l = argument;
-    for (size_t first; (first = atomic_fetch_add(&l->next, l->piece)) < l->count;)
+typedef struct {
+    loop *loop;
+    pthread_t thread;
+    gb_error error;
+} helper;
+
+static void take_pieces(loop *l) {
+    for (size_t first; !gb_failed() && (first = atomic_fetch_add(&l->next, l->piece)) < l->count;)
         l->task(l->context, first, GB_MIN(first + l->piece, l->count));
+}
+
+static void *help(void *argument) {
+    helper *h = argument;
+    take_pieces(h->loop);
+    gb_error_move_out(&h->error);
     return NULL;
 }
 
@@ -32,9 +44,20 @@ static size_t thread_count(size_t pieces) {
 // A thread that cannot start leaves its pieces to the others.
 void gb_share(size_t count, size_t piece, gb_piece_task task, const void *context) {
     loop l = {count, piece, task, context};
-    pthread_t helpers[MAX_THREADS];
-    size_t started = 0, wanted = thread_count(count / piece) - 1;
-    while (started < wanted && !pthread_create(&helpers[started], NULL, take_pieces, &l)) started++;
+    helper helpers[MAX_THREADS - 1];
+    size_t started = 0;
+    for (size_t wanted = thread_count(count / piece) - 1; started < wanted; started++) {
+        helpers[started].loop = &l;
+        if (pthread_create(&helpers[started].thread, NULL, help, &helpers[started])) break;
+    }
     take_pieces(&l);
-    while (started) pthread_join(helpers[--started], NULL);
+    for (helper *h = helpers; h < helpers + started; h++) {
+        pthread_join(h->thread, NULL);
+        gb_error_move_in(&h->error);
+    }
+}
+
+void gb_share_rows(int width, int height, gb_piece_task task, const void *context) {
+    enum { PIECE_PIXELS = 8192 };
+    gb_share((size_t)height, 1 + PIECE_PIXELS / (size_t)width, task, context);
 }

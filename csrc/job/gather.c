@@ -6,7 +6,7 @@
 #include <string.h>
 
 GB_INLINE void copy_taps(const gb_facet *facet, const char *from, char *to, size_t size) {
-    for (const gb_tap *tap = facet->taps; tap < facet->taps + facet->tap_count; tap++)
+    for (const gb_tap *tap = facet->taps, *end = tap + facet->tap_count; tap < end; tap++)
         memcpy(to + tap->to * size, from + tap->from * size, size);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/share.h"
 #include "job/gather.h"
 #include "frame/planes.h"
 
@@ -12,7 +13,9 @@
 typedef struct {
     const gb_shot *whole;
     const gb_facet *facet;
-    gb_rays rays; // the facet's, in the camera's view space
+    bool is_cube;
+    void *const *arrays; // the facet's, in the order of the requests
+    gb_rays rays;        // the facet's, in the camera's view space
     gb_depth_terms depth_terms;
     double depth_scale;
     const float *depth, *view_normal; // the facet's, if a conversion needs them
@@ -101,7 +104,8 @@ static size_t bytes_per_pixel(const gb_shot *whole, gb_request request) {
     return gb_array_bytes(&layout) / gb_pixel_count(&whole->optics);
 }
 
-static void transfer_output(const transfer *t, size_t index, const void *source, bool is_cube) {
+static void transfer_output(const transfer *t, size_t index) {
+    const void *source = t->arrays[index];
     gb_request request = t->whole->requests->items[index];
     size_t size = bytes_per_pixel(t->whole, request);
     char *destination = t->whole->destinations[index];
@@ -111,9 +115,16 @@ static void transfer_output(const transfer *t, size_t index, const void *source,
         picture.data = destination;
         gb_gather_smooth(t->facet, source, t->alpha, &picture);
     }
-    conversion convert = conversion_of(request, is_cube).convert;
+    conversion convert = conversion_of(request, t->is_cube).convert;
     for (const gb_tap *tap = t->facet->taps; convert && tap < t->facet->taps + t->facet->tap_count; tap++)
         convert(t, tap->from, destination + tap->to * size);
+}
+
+static void transfer_taps(const void *context, size_t first, size_t end) {
+    transfer t = *(const transfer *)context;
+    gb_facet part = *t.facet;
+    part.taps += first, part.tap_count = end - first, t.facet = &part;
+    for (size_t i = 0; i < t.whole->requests->count; i++) transfer_output(&t, i);
 }
 
 // The caller's background as the facet sees it. Pixels that the picture does not take repeat a neighbour, since
@@ -161,12 +172,13 @@ static size_t request_named(gb_requests *requests, const char *name) {
     return gb_add_request(requests, (gb_request){gb_find_output(name), GB_BUFFER_COUNT});
 }
 
-static void draw_facet(transfer t, bool is_cube, bool is_blind) {
+static void draw_facet(transfer t, bool is_blind) {
+    enum { TAPS_IN_A_PIECE = 8192 };
     gb_shot shot = *t.whole;
     gb_requests requests = *shot.requests;
     size_t depth = 0, normal = 0;
     for (size_t i = 0; i < shot.requests->count; i++) {
-        conversion_row row = conversion_of(requests.items[i], is_cube);
+        conversion_row row = conversion_of(requests.items[i], t.is_cube);
         if (row.needs_depth) depth = request_named(&requests, "depth");
         if (row.needs_normal) normal = request_named(&requests, "view_normal");
     }
@@ -176,10 +188,11 @@ static void draw_facet(transfer t, bool is_cube, bool is_blind) {
     for (size_t i = 0; i < requests.count; i++)
         arrays[i] = gb_allocate_raw(gb_pixel_count(&t.facet->optics), bytes_per_pixel(&shot, requests.items[i]));
     shot.requests = &requests, shot.destinations = arrays;
-    shoot_facet(shot, t.facet, is_cube, is_blind);
+    shoot_facet(shot, t.facet, t.is_cube, is_blind);
     t.alpha = spares_background ? arrays[alpha] : NULL;
     t.depth = arrays[depth], t.view_normal = arrays[normal], t.rays = gb_optics_rays(&t.facet->optics);
-    for (size_t i = 0; i < t.whole->requests->count && !gb_failed(); i++) transfer_output(&t, i, arrays[i], is_cube);
+    t.arrays = arrays;
+    if (!gb_failed()) gb_share(t.facet->tap_count, TAPS_IN_A_PIECE, transfer_taps, &t);
     for (size_t i = 0; i < requests.count; i++) free(arrays[i]);
 }
 
@@ -227,8 +240,8 @@ gb_frame_facts gb_shoot_through_lens(const gb_shot *shot) {
     for (int i = 0; facets && i < GB_FACET_COUNT && !gb_failed(); i++) {
         if (!facets->facets[i].tap_count) continue;
         if (t.facet) gb_between_frames(shot->renderer);
-        t.facet = &facets->facets[i];
-        draw_facet(t, facets->is_cube, i == GB_BLIND_FACET);
+        t.facet = &facets->facets[i], t.is_cube = facets->is_cube;
+        draw_facet(t, i == GB_BLIND_FACET);
     }
     gb_facets_release(facets);
     return (gb_frame_facts){optics.near, optics.far, t.depth_scale};

@@ -1,6 +1,7 @@
 #include "math/depth.h"
 
 #include "base/memory.h"
+#include "base/share.h"
 #include "base/vectorised.h"
 #include "math/lanes.h"
 
@@ -159,14 +160,25 @@ GB_INLINE void normals_of_span(const gb_optics *optics, const float *depth, int 
     }
 }
 
-GB_VECTORISED void gb_normals_from_depth_image(const gb_optics *optics, const float *depth, float *normals) {
-    for (int row = 0; row < optics->height; row++) {
-        for (int first = 0; first < optics->width; first += SPAN) {
-            float *span = normals + 3 * ((size_t)row * (size_t)optics->width + (size_t)first);
-            if (optics->is_orthographic)
-                normals_of_span(optics, depth, row, first, span, true);
+typedef struct {
+    const gb_optics *optics;
+    const float *depth;
+    float *normals;
+} images;
+
+GB_VECTORISED static void normals_of_rows(const void *context, size_t first_row, size_t end_row) {
+    const images *in = context;
+    for (size_t row = first_row; row < end_row; row++) {
+        for (int first = 0; first < in->optics->width; first += SPAN) {
+            float *span = in->normals + 3 * (row * (size_t)in->optics->width + (size_t)first);
+            if (in->optics->is_orthographic)
+                normals_of_span(in->optics, in->depth, (int)row, first, span, true);
             else
-                normals_of_span(optics, depth, row, first, span, false);
+                normals_of_span(in->optics, in->depth, (int)row, first, span, false);
         }
     }
+}
+
+void gb_normals_from_depth_image(const gb_optics *optics, const float *depth, float *normals) {
+    gb_share_rows(optics->width, optics->height, normals_of_rows, &(images){optics, depth, normals});
 }

@@ -1,6 +1,7 @@
 #include "scene/camera.h"
 
 #include "base/error.h"
+#include "base/share.h"
 #include "math/depth.h"
 #include "math/lens_depth.h"
 #include "scene/maxima.h"
@@ -103,12 +104,25 @@ bool gb_camera_projection(const gb_object *camera, double matrix[16]) {
     return true;
 }
 
-bool gb_project(const gb_object *camera, const double *points, size_t count, double *projected) {
-    const gb_optics *optics = gb_optics_of(camera);
-    for (size_t i = 0; optics && i < count; i++) {
-        gb_vec3 pixel = gb_lens_project(lens_of(camera), optics, gb_vec3_at(points + 3 * i));
-        memcpy(projected + 3 * i, &pixel, sizeof pixel);
+typedef struct {
+    const gb_lens *lens;
+    const gb_optics *optics;
+    const double *points;
+    double *projected;
+} projection;
+
+static void project_some(const void *context, size_t first, size_t end) {
+    const projection *p = context;
+    for (size_t i = first; i < end; i++) {
+        gb_vec3 pixel = gb_lens_project(p->lens, p->optics, gb_vec3_at(p->points + 3 * i));
+        memcpy(p->projected + 3 * i, &pixel, sizeof pixel);
     }
+}
+
+bool gb_project(const gb_object *camera, const double *points, size_t count, double *projected) {
+    enum { PIECE = 8192 };
+    const gb_optics *optics = gb_optics_of(camera);
+    if (optics) gb_share(count, PIECE, project_some, &(projection){lens_of(camera), optics, points, projected});
     return optics;
 }
 

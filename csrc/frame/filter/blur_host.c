@@ -3,6 +3,7 @@
 #include "base/block.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/share.h"
 #include "base/vectorised.h"
 #include "math/lanes.h"
 
@@ -78,20 +79,34 @@ static void sweep_across(float *row, float *spare, const picture *source, const 
     memcpy(result, spare, (size_t)width * (size_t)channels * sizeof *result);
 }
 
+typedef struct {
+    const picture *destination, *source;
+    sweep how;
+} pass;
+
 // Both axes, a row at a time, so that each picture passes through the cache once.
-static void sweep_into(const picture *destination, const picture *source, sweep how) {
+static void sweep_rows(const void *context, size_t first, size_t end) {
+    const picture *destination = ((const pass *)context)->destination, *source = ((const pass *)context)->source;
+    const sweep *how = &((const pass *)context)->how;
     size_t room = 4 * (size_t)(GB_MAX(source->width, 2 * destination->width) + MAX_TAPS);
-    float *scratch = !source->values || !destination->values ? NULL : gb_allocate(2 * room, sizeof *scratch);
-    for (int y = 0; scratch && y < destination->height; y++) {
+    float *scratch = gb_allocate(2 * room, sizeof *scratch);
+    for (int y = (int)first; scratch && y < (int)end; y++) {
         const float *rows[MAX_TAPS];
-        for (int k = 0; k < how.count; k++)
-            rows[k] = source->values + row_length(source) * (size_t)source_of(y * how.stride + how.first + k,
-                                                                              how.repeats, source->height);
-        sum_rows(rows, &how, row_length(source), scratch);
-        sweep_across(scratch, scratch + room, source, &how, destination->width,
+        for (int k = 0; k < how->count; k++)
+            rows[k] = source->values + row_length(source) * (size_t)source_of(y * how->stride + how->first + k,
+                                                                              how->repeats, source->height);
+        sum_rows(rows, how, row_length(source), scratch);
+        sweep_across(scratch, scratch + room, source, how, destination->width,
                      destination->values + row_length(destination) * (size_t)y);
     }
     free(scratch);
+}
+
+static void sweep_into(const picture *destination, const picture *source, sweep how) {
+    enum { ROWS = 32 }; // neighbouring rows read the same ones
+    size_t piece = GB_MAX(ROWS, (1 << 16) / row_length(destination));
+    if (source->values && destination->values)
+        gb_share((size_t)destination->height, piece, sweep_rows, &(pass){destination, source, how});
 }
 
 static picture new_picture(int width, int height, int channels) {
