@@ -16,11 +16,16 @@ static void add_tile(gb_tiles *set, gb_tile tile) {
     set->items[set->count++] = tile;
 }
 
+// NULL where short cuts could not pay.
+static const gb_depth_tile *tiles_to_sort(gb_frame *frame) {
+    bool may_pay = gb_takes_cpu_paths(frame) && gb_depth_tile_count(frame) > FEW_TILES && frame->images[GB_DEPTH];
+    return may_pay ? gb_depth_tiles(frame) : NULL;
+}
+
 // It is all zeros where short cuts would not pay; otherwise free `empty.items`.
 static tile_sets sort_tiles(gb_frame *frame, bool by_shadow) {
     size_t count = gb_depth_tile_count(frame);
-    if (!gb_takes_cpu_paths(frame) || count <= FEW_TILES || !frame->images[GB_DEPTH]) return (tile_sets){0};
-    const gb_depth_tile *tiles = gb_depth_tiles(frame);
+    const gb_depth_tile *tiles = tiles_to_sort(frame);
     gb_tile *room = tiles ? gb_allocate_raw(4 * count, sizeof *room) : NULL;
     if (!room) return (tile_sets){0};
     tile_sets sets = {{room}, {{room + count}, {room + 2 * count}, {room + 3 * count}}};
@@ -78,4 +83,17 @@ void gb_run_kernel_where_covered(gb_frame *frame, const gb_kernel *kernel, gb_sh
     run_settled(frame, *kernel, GB_ALL_LIT, sets.covered[GB_ALL_LIT]);
     run_over(frame, kernel, sets.covered[GB_IN_DOUBT]);
     free(sets.empty.items);
+}
+
+void gb_run_kernel_in_gaps(gb_frame *frame, const gb_kernel *kernel) {
+    const gb_depth_tile *tiles = tiles_to_sort(frame);
+    if (!tiles) {
+        gb_run_kernel(frame, kernel);
+        return;
+    }
+    gb_tiles open = {gb_allocate_raw(gb_depth_tile_count(frame), sizeof(gb_tile))};
+    for (const gb_depth_tile *tile = tiles; open.items && tile < tiles + gb_depth_tile_count(frame); tile++)
+        if (tile->has_gaps) add_tile(&open, tile->place);
+    run_over(frame, kernel, open);
+    free(open.items);
 }

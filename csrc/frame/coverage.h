@@ -12,3 +12,5 @@ typedef struct {
 
 // Gives the same result as gb_run_kernel, for a kernel of the frame's size.
 void gb_run_kernel_where_covered(gb_frame *frame, const gb_kernel *kernel, gb_short_cuts short_cuts);
+// The same, for one that writes only pixels with no depth.
+void gb_run_kernel_in_gaps(gb_frame *frame, const gb_kernel *kernel);

@@ -5,8 +5,8 @@
 
 typedef struct gb_depth_tile {
     gb_tile place;
-    bool is_covered;
-    float nearest, farthest; // the depths of its covered pixels
+    bool is_covered, has_gaps; // whether any of its pixels has depth, and whether any has none
+    float nearest, farthest;   // the depths of its covered pixels
 } gb_depth_tile;
 
 size_t gb_depth_tile_count(const gb_frame *frame);

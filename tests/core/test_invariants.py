@@ -116,6 +116,19 @@ def test_a_picture_that_is_read_in_several_bands_and_threads_is_right_at_every_p
     assert differing(alone, frame) == []
 
 
+@pytest.mark.parametrize("pipeline", ["deferred", "forward"])
+def test_the_sky_shows_through_gaps_of_one_pixel(pipeline):
+    rng = np.random.default_rng(2)
+    holes = np.full((CAMERA.height, CAMERA.width, 4), 255, np.uint8)
+    holes[[0, 77, 149], [0, 127, 200], 3] = 0
+    hook = "uniform sampler2D holes; void surface(inout Surface s) { s.alpha = texture(holes, s.screen_uv).a; }"
+    scene = gb.Scene(environment=gb.Environment(1 + rng.random((16, 32, 3))))
+    scene.add(gb.shapes.sphere(radius=9), gb.Material(alpha_mode="mask", surface=hook, uniforms={"holes": holes}))
+    fast, plain = (gb.render(scene, CAMERA, ("hdr", "mask"), pipeline=pipeline, fast_paths=on) for on in (True, False))
+    assert np.argwhere(~fast.mask).tolist() == [[0, 0], [77, 127], [149, 200]]
+    assert fast.hdr[~fast.mask].min() >= 1 and differing(fast, plain) == []
+
+
 def test_a_hook_that_samples_an_output_keeps_its_vertex_lights():
     scene = still_life()
     hook = "uniform sampler2D depth; void surface(inout Surface s) { s.color.r = texture(depth, s.screen_uv).r; }"
