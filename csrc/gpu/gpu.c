@@ -71,8 +71,9 @@ void gb_gpu_finish(void) {
 }
 
 void gb_gpu_end_render(void) {
-    gb_placement_end();
+    gb_placement_spread();
     glFinish();
+    gb_placement_end();
     gb_pool_recycle(gb_failed());
     gb_stream_recycle(false);
     gb_cache_sweep(&gb_gpu.programs);

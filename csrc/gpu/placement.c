@@ -7,10 +7,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 // With more, the feeding thread is a small share of the work and the scheduler finds idle CPUs.
-enum { MAX_CPUS = 4 };
+enum { MAX_CPUS = 4, NO_CPU = -1 };
 
 // Rasterisers name themselves. The threads that run kernels keep the name of the one that started them.
 enum { RASTERISERS, KERNELS, POOLS };
@@ -19,7 +20,6 @@ static const char *const names[POOLS] = {"llvmpipe-", "gbuffer-driver"};
 typedef struct {
     pid_t id;
     int home;
-    bool is_displaced;
 } thread;
 
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
 static _Thread_local struct {
     pool pools[POOLS];
     cpu_set_t allowed; // the calling thread's
+    int vacated;       // the CPU that no rasteriser has
     bool has_searched, was_alone, is_placing;
 } placement;
 
@@ -54,7 +55,7 @@ void gb_placement_mark_new_threads(bool marks) {
     pthread_setname_np(pthread_self(), marks ? names[KERNELS] : "gbuffer");
 }
 
-// They live as long as the context. Once the machine has been idle, all have run and taken their names.
+// Once the machine has been idle, all have run and taken their names.
 static void find_threads(void) {
     glob_t found = {0};
     glob("/proc/self/task/*/comm", GLOB_NOSORT, NULL, &found);
@@ -78,22 +79,26 @@ static bool is_machine_idle(void) {
     return was_alone || placement.was_alone;
 }
 
-// Asked at every render, so that no thread is given a CPU that the user has taken from it.
+static bool has_allowed_cpus(pid_t id) {
+    cpu_set_t own;
+    return !sched_getaffinity(id, sizeof own, &own) && CPU_EQUAL(&own, &placement.allowed);
+}
+
+// Asked at every render: the user may have confined a thread, or its id have passed to another process.
 static bool has_one_cpu_each(const pool *p) {
     if (p->count < 2 || p->count > MAX_CPUS || p->count != CPU_COUNT(&placement.allowed)) return false;
-    for (int i = 0; i < p->count; i++) {
-        cpu_set_t own;
-        if (sched_getaffinity(p->threads[i].id, sizeof own, &own) || !CPU_EQUAL(&own, &placement.allowed)) return false;
-    }
+    for (const thread *t = p->threads; t < p->threads + p->count; t++)
+        if (syscall(SYS_tgkill, getpid(), t->id, 0) || !has_allowed_cpus(t->id)) return false;
     return true;
 }
 
-static void send_home(thread *t) {
-    cpu_set_t home;
-    CPU_ZERO(&home);
-    CPU_SET(t->home, &home);
-    sched_setaffinity(t->id, sizeof home, &home);
-    t->is_displaced = false;
+// To its own CPU or, if that is vacated, to all the others.
+static void seat(const thread *t) {
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    CPU_SET(t->home, &cpus);
+    if (t->home == placement.vacated) CPU_XOR(&cpus, &cpus, &placement.allowed);
+    sched_setaffinity(t->id, sizeof cpus, &cpus);
 }
 
 static void place(pool *p) {
@@ -101,42 +106,53 @@ static void place(pool *p) {
     for (int cpu = 0, i = 0; p->is_placed && i < p->count; cpu++) {
         if (!CPU_ISSET(cpu, &placement.allowed)) continue;
         p->threads[i].home = cpu;
-        send_home(&p->threads[i++]);
+        seat(&p->threads[i++]);
     }
 }
 
 void gb_placement_begin(void) {
     if (placement.is_placing || !is_machine_idle() || atomic_flag_test_and_set(&is_taken)) return;
-    placement.is_placing = true;
+    placement.is_placing = true, placement.vacated = NO_CPU;
     if (!placement.has_searched) find_threads();
     sched_getaffinity(0, sizeof placement.allowed, &placement.allowed);
     for (int i = 0; i < POOLS; i++) place(&placement.pools[i]);
 }
 
-void gb_placement_make_room(void) {
-    pool *p = &placement.pools[RASTERISERS];
-    for (int i = 0, here = sched_getcpu(); p->is_placed && i < p->count; i++) {
-        thread *t = &p->threads[i];
-        if (t->is_displaced && t->home != here) send_home(t);
-        if (t->is_displaced || t->home != here) continue;
-        cpu_set_t others = placement.allowed;
-        CPU_CLR(here, &others);
-        t->is_displaced = !sched_setaffinity(t->id, sizeof others, &others);
+static void vacate(int cpu) {
+    const pool *p = &placement.pools[RASTERISERS];
+    int before = placement.vacated;
+    if (!p->is_placed || cpu == before) return;
+    if (!has_allowed_cpus(0)) { // as after `taskset -a`
+        gb_placement_end();
+        return;
     }
+    placement.vacated = cpu;
+    for (const thread *t = p->threads; t < p->threads + p->count; t++)
+        if (t->home == cpu || t->home == before) seat(t);
+}
+
+void gb_placement_make_room(void) {
+    vacate(sched_getcpu());
 }
 
 void gb_placement_spread(void) {
-    pool *p = &placement.pools[RASTERISERS];
-    for (int i = 0; p->is_placed && i < p->count; i++)
-        if (p->threads[i].is_displaced) send_home(&p->threads[i]);
+    vacate(NO_CPU);
+}
+
+// Linux holds a thread to the last mask that it was given, even when its cpuset changes. So that is every CPU, unless
+// the user has chosen fewer.
+static void release(const thread *t) {
+    cpu_set_t every;
+    memset(&every, 0xFF, sizeof every);
+    sched_setaffinity(t->id, sizeof every, &every);
+    if (!has_allowed_cpus(t->id)) sched_setaffinity(t->id, sizeof placement.allowed, &placement.allowed);
 }
 
 void gb_placement_end(void) {
     if (!placement.is_placing) return;
-    sched_getaffinity(0, sizeof placement.allowed, &placement.allowed); // `taskset -a` may have come in between
+    sched_getaffinity(0, sizeof placement.allowed, &placement.allowed);
     for (pool *p = placement.pools; p < placement.pools + POOLS; p++) {
-        for (int i = 0; p->is_placed && i < p->count; i++)
-            sched_setaffinity(p->threads[i].id, sizeof placement.allowed, &placement.allowed);
+        for (int i = 0; p->is_placed && i < p->count; i++) release(&p->threads[i]);
         p->is_placed = false;
     }
     placement.is_placing = false;

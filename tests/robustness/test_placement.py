@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import gbuffer as gb
 from robustness.support import run_python
 
 CPUS = sorted(os.sched_getaffinity(0))[:2]
@@ -21,7 +22,9 @@ def set_load(runnable):
     Path(os.environ["LOAD_FILE"]).write_text(f"0.10 0.20 0.30 {{runnable}}/211 4321\\n")
 
 def threads():
-    return [int(name) for name in os.listdir("/proc/self/task")]
+    # Ours and those that draw. Mesa's cache has others, which come and go and choose their own CPUs.
+    names = {{int(task.name): (task / "comm").read_text() for task in Path("/proc/self/task").iterdir()}}
+    return [thread for thread, name in names.items() if name.startswith(("llvmpipe-", "gbuffer"))]
 
 def bound():
     return sorted(min(cpus) for cpus in map(os.sched_getaffinity, threads()) if len(cpus) == 1)
@@ -39,6 +42,8 @@ ONE_EACH = str(sorted(CPUS * 2))  # a rasteriser and a thread for kernels
 
 @pytest.fixture
 def run(tmp_path):
+    if not any(device.is_software for device in gb.devices()):
+        pytest.skip("needs llvmpipe")
     library = tmp_path / "fixed_load.so"
     subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("fixed_load.c"), "-o", library], check=True)
     environment = {"LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {library}", "LOAD_FILE": str(tmp_path / "load")}
