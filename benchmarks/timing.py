@@ -37,13 +37,15 @@ def median_ms(
 
 
 def medians_in_turns(runs: Mapping[str, Callable[[], object]], seconds: float) -> dict[str, float]:
-    """`median_ms` of each. They take turns, so that all meet the same drift in the machine's speed."""
+    """Median milliseconds of each. They take turns, so that all meet the same drift in the machine's speed."""
     if len(runs) == 1:
         return {name: median_ms(run, seconds) for name, run in runs.items()}
     times: dict[str, list[float]] = {name: [] for name in runs}
-    for turn in range(1, FEWEST_CALLS + 1):
+    for _ in range(FEWEST_CALLS):
         for name, run in runs.items():
             run()  # the others have had the caches and the renderer's images
-            while len(times[name]) < turn or sum(times[name]) < seconds * turn / FEWEST_CALLS:
+            spent = 0.0
+            while spent <= seconds / FEWEST_CALLS:
                 times[name].append(_seconds_for(run))
+                spent += times[name][-1]
     return {name: 1000 * statistics.median(each) for name, each in times.items()}

@@ -35,8 +35,18 @@ static void *help(void *argument) {
     return NULL;
 }
 
+static size_t most_threads = MAX_THREADS;
+
+// Those who run many processes set this to hold the driver back, and would want the same of us.
+static void heed_driver_limit(void) {
+    const char *limit = getenv("LP_NUM_THREADS");
+    if (limit) most_threads = GB_MIN(strtoul(limit, NULL, 10), MAX_THREADS);
+}
+
 static size_t thread_count(size_t pieces) {
-    size_t wanted = GB_MIN(pieces / LEAST_PIECES_EACH, MAX_THREADS);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, heed_driver_limit);
+    size_t wanted = GB_MIN(pieces / LEAST_PIECES_EACH, most_threads);
     cpu_set_t cpus;
     return wanted < 2 || sched_getaffinity(0, sizeof cpus, &cpus) ? 1 : GB_MIN(wanted, (size_t)CPU_COUNT(&cpus));
 }

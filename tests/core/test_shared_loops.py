@@ -1,12 +1,14 @@
 """Large arrays are worked on in pieces, by several threads. No seam may show, and no piece be lost."""
 
+import os
+
 import cv2
 import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter
 
 import gbuffer as gb
-from helpers import same_bits
+from robustness.support import run_python
 
 WIDTH, HEIGHT = 613, 509
 BARREL = (-0.1, 0.02, 0.001, 0.002)
@@ -47,5 +49,23 @@ def test_every_pixel_through_a_lens_is_filled():
     camera = gb.Camera.equirectangular((0, 0, 0), width=1024, height=512)
     stale = {"depth": np.zeros((1, 512, 1024), np.float32), "object_id": np.zeros((1, 512, 1024), np.int32)}
     (frame,) = gb.render_batch(scene, [camera], ("depth", "object_id"), out=stale)
-    assert (frame.object_id == 7).all() and same_bits(frame.depth, stale["depth"][0])
+    assert (frame.object_id == 7).all() and np.shares_memory(frame.depth, stale["depth"])
     np.testing.assert_allclose(frame.depth, 5, rtol=1e-3)
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+@pytest.mark.parametrize(("limit", "has_helpers"), [("0", False), ("1", False), ("2", True)])
+def test_the_limit_on_the_drivers_threads_holds_for_ours(limit, has_helpers):
+    printed = run_python(
+        """
+        import time
+        camera, depth = CAMERA.resized(width=2000), np.ones((1333, 2000), np.float32)
+        others = time.process_time() - time.thread_time()
+        for _ in range(20):
+            gb.normals_from_depth(depth, camera)
+        print(time.process_time() - time.thread_time() - others > 0.001)
+        """,
+        LP_NUM_THREADS=limit,
+        OPENBLAS_NUM_THREADS="1",
+    )
+    assert printed == str(has_helpers)

@@ -5,7 +5,7 @@
 #include "base/share.h"
 #include "gpu/readback.h"
 
-// Enough work to start threads for, and little enough to stay in the cache.
+// Enough work to start threads for, and little enough to stay in the cache. A GPU is read in one round trip.
 enum { BAND_PIXELS = 1 << 16 };
 
 typedef struct {
@@ -39,8 +39,8 @@ static void run_band(const gb_frame *frame, gb_sweep sweep, int first_row, int r
 }
 
 void gb_run_sweep(const gb_frame *frame, gb_sweep sweep) {
-    int height = frame->view.optics.height, bands = (int)GB_MAX(gb_pixel_count(&frame->view.optics) / BAND_PIXELS, 1);
-    int rows = (height + bands - 1) / bands;
+    int bands = gb_gpu_is_software() ? (int)GB_MAX(gb_pixel_count(&frame->view.optics) / BAND_PIXELS, 1) : 1;
+    int height = frame->view.optics.height, rows = (height + bands - 1) / bands;
     for (int row = 0; row < height && !gb_failed(); row += rows)
         run_band(frame, sweep, row, GB_MIN(rows, height - row));
 }
