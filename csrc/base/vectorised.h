@@ -14,3 +14,7 @@
 #endif
 // Helpers of such a loop must be inlined to be compiled with it.
 #define GB_INLINE static inline __attribute__((always_inline))
+
+GB_INLINE void gb_prefetch(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)start + offset);
+}

@@ -204,17 +204,14 @@ GB_INLINE size_t cull_cluster(const gb_culler *culler, const gb_clusters *cluste
     return copy_survivors(keep, c.count, indices + cluster * 3 * GB_CLUSTER_SIZE, kept);
 }
 
-GB_INLINE void prefetch(const void *start, size_t size) {
-    for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)start + offset);
-}
-
 // Waiting for memory would take longer than the tests, so each cluster is fetched during the one before it.
 GB_INLINE size_t fetch_next_seen(const gb_culler *culler, const gb_clusters *clusters, const uint32_t *indices,
                                  size_t cluster) {
     while (cluster < clusters->count && is_cluster_hidden(culler, &clusters->bounds[cluster])) cluster++;
     if (cluster == clusters->count) return cluster;
-    prefetch(clusters->corners[cluster], sizeof *clusters->corners);
-    prefetch(indices + cluster * 3 * GB_CLUSTER_SIZE, 3 * sizeof *indices * (size_t)gb_cluster_size(clusters, cluster));
+    gb_prefetch(clusters->corners[cluster], sizeof *clusters->corners);
+    gb_prefetch(indices + cluster * 3 * GB_CLUSTER_SIZE,
+                3 * sizeof *indices * (size_t)gb_cluster_size(clusters, cluster));
     return cluster;
 }
 

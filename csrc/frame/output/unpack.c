@@ -92,17 +92,13 @@ typedef struct {
     const uint8_t *mask;
 } unpacking;
 
-// With dozens of arrays written in turns, the CPU does not see which memory is next.
-GB_INLINE void fetch_to_write(const void *start, size_t size) {
-    for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)start + offset, 1, 2);
-}
-
 GB_INLINE void interleave(const gb_output *output, part_row *parts, const uint8_t *restrict mask, int count,
                           uint32_t *restrict to, int channels) {
     const word *restrict xyz = parts[output->parts.first], *restrict w = parts[output->parts.fourth];
     word empty = {output->parts.empty};
     if (output->dtype == GB_INT32) empty.whole = (int32_t)output->parts.empty;
-    fetch_to_write(to + (ptrdiff_t)count * channels, sizeof(part_row) * (size_t)channels);
+    // With dozens of arrays written in turns, the CPU does not see which memory is next.
+    gb_prefetch(to + (ptrdiff_t)count * channels, sizeof(part_row) * (size_t)channels);
     for (int i = 0; i < count; i++, to += channels) {
         uint32_t keep = mask[i] ? UINT32_MAX : 0;
 #pragma GCC unroll 4
