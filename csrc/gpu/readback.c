@@ -72,15 +72,13 @@ static void pick(const char *from, size_t stride, size_t count, char *to, size_t
         drop_alpha_bytes((const uint8_t *)from, count, (uint8_t *)to);
     else if (size == 4)
         copy_strided(from, stride, count, to, 4);
-    else if (size == 8)
-        copy_strided(from, stride, count, to, 8);
     else if (size == 12)
         copy_strided(from, stride, count, to, 12);
     else
         copy_strided(from, stride, count, to, size);
 }
 
-void gb_image_read_channels(const gb_image *image, int first_channel, int channels, void *data) {
+void gb_image_read_channels(gb_image *image, int first_channel, int channels, void *data) {
     if (gb_failed()) return;
     int height = image->desc.height, band = gb_readback_band(image);
     size_t width = (size_t)image->desc.width, unit = gb_dtype_size(gb_format_dtype(image->desc.format));
@@ -90,12 +88,11 @@ void gb_image_read_channels(const gb_image *image, int first_channel, int channe
         if (texels != data) memcpy(data, texels, (size_t)height * row_bytes(image));
         return;
     }
-    char *spare = gb_allocate_raw((size_t)band, row_bytes(image));
-    for (int row = 0; spare && row < height; row += band) {
+    for (int row = 0; row < height; row += band) {
         int rows = GB_MIN(band, height - row);
-        const char *texels = gb_readback_rows(image, row, rows, spare);
+        const char *texels = gb_readback_view(image, row, rows);
+        if (!texels) return;
         pick(texels + (size_t)first_channel * unit, stride, (size_t)rows * width,
              (char *)data + (size_t)row * width * size, size);
     }
-    free(spare);
 }

@@ -16,4 +16,4 @@ const void *gb_readback_rows(const gb_image *image, int first_row, int rows, voi
 // The same, in memory that stays with the image, since new pages would cost more than the copy. NULL on failure.
 const void *gb_readback_view(gb_image *image, int first_row, int rows);
 // Reads `channels` neighbouring channels of every row.
-void gb_image_read_channels(const gb_image *image, int first_channel, int channels, void *data);
+void gb_image_read_channels(gb_image *image, int first_channel, int channels, void *data);

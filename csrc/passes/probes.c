@@ -16,7 +16,7 @@ static gb_access access(const gb_frame *frame, GB_NO_DATA) {
 }
 
 // The cube holds the world with Z mirrored, so that pictures go into it as they are.
-static void copy_into_cube(const gb_image *hdr, int face, void *cube) {
+static void copy_into_cube(gb_image *hdr, int face, void *cube) {
     gb_image_copy(hdr, 0, cube, face < 4 ? face : face ^ 1);
 }
 
@@ -91,7 +91,7 @@ gb_array gb_probe_faces_layout(const gb_settings *settings) {
     return (gb_array){GB_FLOAT32, 4, {GB_CUBE_FACES, size, size, 3}};
 }
 
-static void read_face(const gb_image *hdr, int face, void *destination) {
+static void read_face(gb_image *hdr, int face, void *destination) {
     size_t size = (size_t)hdr->desc.width;
     gb_image_read_channels(hdr, 0, 3, (float *)destination + (size_t)face * size * size * 3);
 }

@@ -4,7 +4,7 @@
 #include "frame/frame.h"
 
 // Called with each face's radiance and coverage, in the order +X, -X, +Y, -Y, +Z, -Z.
-typedef void (*gb_face_receiver)(const gb_image *hdr, int face, void *argument);
+typedef void (*gb_face_receiver)(gb_image *hdr, int face, void *argument);
 
 // Whether an item is part of what a probe captures.
 bool gb_probe_sees(const gb_frame *frame, const gb_probe *probe, const gb_item *item);

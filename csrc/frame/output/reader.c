@@ -38,7 +38,7 @@ static void read_into(gb_reader *reader, const gb_output *output, void *destinat
     } else if (gb_can_unpack(reader->frame, output)) {
         gb_unpack_outputs(reader);
     } else if (output->stored.is_set) {
-        const gb_image *image = reader->frame->images[output->stored.buffer];
+        gb_image *image = reader->frame->images[output->stored.buffer];
         if (!image) gb_fail(GB_ERROR_STATE, "no pass made the output '%s'", output->name);
         gb_image_read_channels(image, output->stored.first_channel, output->channels, destination);
     } else {
