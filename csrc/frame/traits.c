@@ -10,11 +10,12 @@
 static bool prepass_pays(const gb_snapshot *snapshot, const gb_settings *settings) {
     enum { MANY = 4 };
     if (settings->pipeline != GB_FORWARD) return false;
+    if (!gb_gpu_is_software()) return snapshot->item_count >= MANY;
     size_t textures = 0;
     for (size_t i = 0; i < snapshot->item_count; i++)
         for (int slot = 0; slot < GB_SLOT_COUNT; slot++)
             textures += snapshot->items[i].material->textures[slot] != NULL;
-    return (gb_gpu_is_software() ? textures : snapshot->item_count) >= MANY;
+    return textures >= MANY;
 }
 
 static void add_item(gb_traits *traits, const gb_settings *settings, const gb_item *item) {

@@ -84,7 +84,7 @@ void gb_clear_color(const gb_targets *targets, int location, const void *value) 
     if (!value) value = zeros;
     if (format == GB_R32I)
         glClearBufferiv(GL_COLOR, location, value);
-    else if (format == GB_R8UI || format == GB_RG32UI || format == GB_RGBA32UI)
+    else if (gb_format_is_unsigned(format))
         glClearBufferuiv(GL_COLOR, location, value);
     else
         glClearBufferfv(GL_COLOR, location, value);

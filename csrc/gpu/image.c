@@ -50,6 +50,10 @@ gb_dtype gb_format_dtype(gb_format format) {
     return formats[format].dtype;
 }
 
+bool gb_format_is_unsigned(gb_format format) {
+    return formats[format].is_unsigned;
+}
+
 size_t gb_image_bytes(const gb_image *image) {
     const gb_image_desc *desc = &image->desc;
     return (size_t)desc->width * (size_t)desc->height * (size_t)desc->depth * (size_t)formats[desc->format].bytes;

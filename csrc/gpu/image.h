@@ -61,6 +61,7 @@ void gb_image_destroy(void *image);
 size_t gb_image_bytes(const gb_image *image);
 int gb_format_channels(gb_format format);
 gb_dtype gb_format_dtype(gb_format format);
+bool gb_format_is_unsigned(gb_format format);
 // The smallest float32 format that holds so many channels and can be written by a kernel.
 gb_format gb_float_format(int channels);
 

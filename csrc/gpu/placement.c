@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// With more, the feeding thread is a small share of the work and the scheduler finds idle CPUs.
+// The gain is known for two. With more, the feeding thread is an ever smaller share of the work.
 enum { MAX_CPUS = 4, NO_CPU = -1 };
 
 // Rasterisers name themselves. The threads that run kernels keep the name of the one that started them.
@@ -86,7 +86,7 @@ static bool has_allowed_cpus(pid_t id) {
 
 // Asked at every render: the user may have confined a thread, or its id have passed to another process.
 static bool has_one_cpu_each(const pool *p) {
-    if (p->count < 2 || p->count > MAX_CPUS || p->count != CPU_COUNT(&placement.allowed)) return false;
+    if (p->count < 2 || p->count != CPU_COUNT(&placement.allowed)) return false;
     for (const thread *t = p->threads; t < p->threads + p->count; t++)
         if (syscall(SYS_tgkill, getpid(), t->id, 0) || !has_allowed_cpus(t->id)) return false;
     return true;
@@ -111,10 +111,10 @@ static void place(pool *p) {
 }
 
 void gb_placement_begin(void) {
-    if (placement.is_placing || !is_machine_idle() || atomic_flag_test_and_set(&is_taken)) return;
+    if (placement.is_placing || sched_getaffinity(0, sizeof placement.allowed, &placement.allowed)) return;
+    if (CPU_COUNT(&placement.allowed) > MAX_CPUS || !is_machine_idle() || atomic_flag_test_and_set(&is_taken)) return;
     placement.is_placing = true, placement.vacated = NO_CPU;
     if (!placement.has_searched) find_threads();
-    sched_getaffinity(0, sizeof placement.allowed, &placement.allowed);
     for (int i = 0; i < POOLS; i++) place(&placement.pools[i]);
 }
 

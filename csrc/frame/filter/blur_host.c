@@ -86,8 +86,9 @@ typedef struct {
 
 // Both axes, a row at a time, so that each picture passes through the cache once.
 static void sweep_rows(const void *context, size_t first, size_t end) {
-    const picture *destination = ((const pass *)context)->destination, *source = ((const pass *)context)->source;
-    const sweep *how = &((const pass *)context)->how;
+    const pass *p = context;
+    const picture *destination = p->destination, *source = p->source;
+    const sweep *how = &p->how;
     size_t room = 4 * (size_t)(GB_MAX(source->width, 2 * destination->width) + MAX_TAPS);
     float *scratch = gb_allocate(2 * room, sizeof *scratch);
     for (int y = (int)first; scratch && y < (int)end; y++) {
